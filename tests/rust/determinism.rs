@@ -125,7 +125,7 @@ fn an_agent_that_takes_too_much_memory_stops_alone() {
         sim.tick();
         let faults = [
             "1: M#3 stopped on tick 1: there is no more room for lists and text (line 7)",
-            "1: M#5 stopped on tick 1: it has queued or printed 1000000 things in one phase (line 8)",
+            "1: M#5 stopped on tick 1: it has queued, sent or printed 1000000 things in one phase (line 8)",
         ];
         assert_eq!(told(&mut sim), faults);
         assert_eq!(sim.metrics(), [Ok(Value::List(vec![Value::Int(10), Value::Int(12 + (10 << 19))]))]);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use antics_compile::{NoSources, Program, Source, compile};
-use antics_engine::{Event, Options, Sim};
+use antics_engine::{Event, Options, Sim, Value};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -27,7 +27,12 @@ pub fn program(name: &str, text: &str) -> Arc<Program> {
     let source = Source::new(name, text);
     let compiled = compile(&source, &NoSources);
     let messages = || {
-        compiled.diagnostics.iter().map(|found| source.render(found, false)).collect::<Vec<_>>().join("\n")
+        compiled
+            .diagnostics
+            .iter()
+            .map(|found| compiled.source.render(found, false))
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     assert!(compiled.program.is_some(), "{}", messages());
     Arc::new(compiled.program.unwrap())
@@ -54,11 +59,24 @@ pub fn engines() -> [Options; 6] {
     ]
 }
 
-/// What the sim has printed, and what has gone wrong, as `tick: text`.
+/// What the sim has printed and told its host, and what has gone wrong, as `tick: text`.
 pub fn told(sim: &mut Sim) -> Vec<String> {
     let program = sim.program().clone();
     let line = |report: antics_engine::Report| match (&report.event, report.diagnostic(&program)) {
         (Event::Print(text), _) => format!("{}: {text}", report.tick),
+        (Event::Command { call, arguments }, _) => {
+            format!("{}: {}({})", report.tick, program.calls[call.index()].name, Value::listed(arguments))
+        }
+        (Event::Start { task, call, arguments }, _) => {
+            format!(
+                "{}: start {} {}({})",
+                report.tick,
+                task.0,
+                program.calls[call.index()].name,
+                Value::listed(arguments)
+            )
+        }
+        (Event::Abort(task), _) => format!("{}: abort {}", report.tick, task.0),
         (_, Some(found)) => {
             format!("{}: {} (line {})", report.tick, found.message, program.source.line(found.span))
         }

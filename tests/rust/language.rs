@@ -2,6 +2,9 @@
 //!
 //! A line `#> 3: text` says that the model prints `text` on tick 3. Together those lines are all that
 //! it prints, and all that goes wrong. A model runs for 10 ticks, unless a line says `# ticks: 25`.
+//! Its `test` blocks must pass too; a model that has those and no `#>` line is not run by itself.
+
+use antics_engine::run_test;
 
 use crate::harness::{engines, files, program, root, start, told};
 
@@ -9,6 +12,17 @@ fn run(name: &str, text: &str) {
     let marked = |mark| text.lines().filter_map(move |line| line.trim_start().strip_prefix(mark));
     let ticks = marked("# ticks: ").next().map_or(10, |ticks: &str| ticks.parse().unwrap());
     let (program, expected) = (program(name, text), marked("#> ").collect::<Vec<_>>());
+    for (test, options) in program.tests.iter().flat_map(|test| engines().map(|options| (test, options))) {
+        if let Some(failure) =
+            (1..=test.seeds).find_map(|seed| run_test(&program, test, seed.into(), &[], options).err())
+        {
+            let message = program.source.render(&failure.diagnostic, false);
+            panic!("{name}: {}, with {options:?}\n{message}\n{}", test.name, failure.notes.join("\n"));
+        }
+    }
+    if expected.is_empty() && !program.tests.is_empty() {
+        return;
+    }
     let hashes = engines().map(|options| {
         let mut sim = start(&program, 1, "", options);
         (0..ticks).for_each(|_| sim.tick());
@@ -21,7 +35,7 @@ fn run(name: &str, text: &str) {
 #[test]
 fn models_print_what_they_say() {
     let failed = |(name, text): &(String, String)| {
-        assert!(text.contains("#> "), "{name} expects nothing");
+        assert!(text.contains("#> ") || text.contains("expect "), "{name} expects nothing");
         std::panic::catch_unwind(|| run(name, text)).is_err()
     };
     let failures: Vec<String> =

@@ -6,4 +6,6 @@ mod generate;
 mod harness;
 mod language;
 mod mistakes;
+mod properties;
 mod robustness;
+mod statecharts;

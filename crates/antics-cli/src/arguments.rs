@@ -25,6 +25,12 @@ pub enum Command {
         #[arg(default_value = ".")]
         paths: Vec<PathBuf>,
     },
+    /// Run the `test` blocks of some models
+    Test(Test),
+    /// Be a model's host, over JSON lines on standard input and output
+    Drive(Start),
+    /// Turn an SCXML chart into a model
+    Import(crate::import::Import),
     /// Start a model of your own
     New {
         /// The file to make; `.antics` is added if it is missing
@@ -84,6 +90,19 @@ impl Start {
             ..Options::default()
         }
     }
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Models, or folders to search for them
+    #[arg(default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Run only the tests with this in their names
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+    /// Run each test with this seed alone
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 #[derive(Args)]

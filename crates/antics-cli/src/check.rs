@@ -7,8 +7,12 @@ use walkdir::WalkDir;
 use crate::console::{self, Failure, counted};
 use crate::model;
 
-/// The models in a folder and below it, in order of name. Hidden folders are passed over.
-fn models_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+/// The models in a folder and below it, in order of name. Hidden folders are passed over. Any other path
+/// is one model.
+pub fn models_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    if !folder.is_dir() {
+        return Ok(vec![folder.into()]);
+    }
     let is_hidden = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -36,7 +40,7 @@ pub fn check(paths: &[PathBuf]) -> Result<(), Failure> {
         }
     };
     for path in paths {
-        match if path.is_dir() { models_in(path) } else { Ok(vec![path.clone()]) } {
+        match models_in(path) {
             Ok(models) => models.iter().for_each(|model| note(model::load(model).map(drop))),
             Err(failure) => note(Err(failure)),
         }

@@ -3,7 +3,9 @@
 mod arguments;
 mod check;
 mod console;
+mod drive;
 mod gallery;
+mod import;
 mod model;
 mod output;
 mod pictures;
@@ -13,6 +15,7 @@ mod records;
 mod reports;
 mod run;
 mod summary;
+mod test;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
@@ -31,6 +34,9 @@ fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Play(arguments)) => play::play(&arguments),
         Some(Command::Check { paths }) => check::check(&paths),
+        Some(Command::Test(arguments)) => test::test(&arguments),
+        Some(Command::Drive(arguments)) => drive::drive(&arguments),
+        Some(Command::Import(arguments)) => import::import(&arguments),
         Some(Command::New { name, from }) => gallery::new(&name, from.as_deref()),
         Some(Command::Examples) | None => gallery::list(),
     };

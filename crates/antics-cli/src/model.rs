@@ -94,7 +94,11 @@ pub fn load(given: &Path) -> Result<Program, Failure> {
 
 fn build(source: &Source, files: &dyn Sources) -> Result<Program, Failure> {
     let compiled = compile(source, files);
-    compiled.diagnostics.iter().take(MOST_MESSAGES).for_each(|diagnostic| console::show(source, diagnostic));
+    compiled
+        .diagnostics
+        .iter()
+        .take(MOST_MESSAGES)
+        .for_each(|diagnostic| console::show(&compiled.source, diagnostic));
     compiled.program.ok_or_else(|| {
         let errors =
             compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();

@@ -24,7 +24,11 @@ impl Serialize for Json<'_> {
             Value::Cell(parts) => parts.serialize(to),
             Value::Vec2(parts) => parts.serialize(to),
             Value::Vec3(parts) => parts.serialize(to),
-            Value::Text(text) | Value::Name(text) => text.serialize(to),
+            Value::Text(text) | Value::Name(text) | Value::Agent(_, text) => text.serialize(to),
+            Value::Handle(bits) => bits.serialize(to),
+            Value::Record(_, fields) => {
+                to.collect_map(fields.iter().map(|(name, value)| (name, Json(value))))
+            }
             Value::List(values) => to.collect_seq(values.iter().map(Json)),
         }
     }
@@ -132,7 +136,7 @@ pub fn csv_field(value: &Value) -> String {
     match value {
         Value::None => String::new(),
         Value::Float(_) => value.to_string(),
-        Value::Text(text) | Value::Name(text) => csv_text(text),
+        Value::Text(text) | Value::Name(text) | Value::Agent(_, text) => csv_text(text),
         _ => serde_json::to_string(&Json(value)).unwrap_or_default(),
     }
 }

@@ -32,7 +32,7 @@ impl Reporter {
                 self.shown.push(fault.span);
             }
             Event::Broken { .. } => self.is_broken = true,
-            Event::Transition { .. } => {}
+            Event::Transition { .. } | Event::Command { .. } | Event::Start { .. } | Event::Abort(_) => {}
         }
         report.diagnostic(program).iter().for_each(|diagnostic| console::show(&program.source, diagnostic));
         Ok(())

@@ -9,14 +9,17 @@ pub mod program;
 mod render;
 mod source;
 mod typed;
+mod uses;
 
 use std::collections::BTreeSet;
 
-pub use antics_syntax::{Diagnostic, Severity, Span};
+pub use antics_syntax::{Diagnostic, Severity, Span, closest, normalize};
 pub use program::Program;
 pub use source::{MAX_MODEL_BYTES, NoSources, Source, Sources};
 
 pub struct Compiled {
+    /// The model with the files that it uses, in which the diagnostics have their places.
+    pub source: Source,
     /// There is one unless a diagnostic is an error.
     pub program: Option<Program>,
     /// In written order.
@@ -24,23 +27,38 @@ pub struct Compiled {
 }
 
 pub fn compile(source: &Source, files: &dyn Sources) -> Compiled {
-    if let Some(flaw) = &source.flaw {
-        return Compiled { program: None, diagnostics: vec![flaw.clone()] };
-    }
-    let tree = antics_syntax::parse(source.text());
-    let mut diagnostics = tree.errors.clone();
-    // A reserved form may declare anything, so no name can be called unknown beside one.
-    let program = if tree.root().holds(antics_syntax::Kind::Reserved) {
-        None
-    } else {
-        let model = check::check(tree.root(), files, &mut diagnostics);
-        let program = lower::lower(&model, source, &mut diagnostics);
-        let garbled: BTreeSet<usize> = tree.garbled.iter().map(|&span| source.line(span)).collect();
-        let checked = diagnostics.split_off(tree.errors.len());
-        diagnostics.extend(checked.into_iter().filter(|found| !garbled.contains(&source.line(found.span))));
-        program
+    let mut source = source.clone();
+    let gathered = match source.flaw.clone() {
+        Some(flaw) => Err(vec![flaw]),
+        None => uses::gather(&mut source, files),
+    };
+    let (program, mut diagnostics) = match gathered {
+        Ok(parts) => build(&source, &parts, files),
+        Err(errors) => (None, errors),
     };
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    diagnostics.dedup();
-    Compiled { program, diagnostics }
+    // The code of a part is checked once for each state that is made from it.
+    let mut seen = BTreeSet::new();
+    diagnostics.retain(|found| seen.insert((found.span, found.message.clone(), found.hint.clone())));
+    Compiled { source, program, diagnostics }
+}
+
+fn build(source: &Source, parts: &[uses::File], files: &dyn Sources) -> (Option<Program>, Vec<Diagnostic>) {
+    let parse =
+        |part: &uses::File| antics_syntax::parse_from(&source.text()[..part.text.end], part.text.start);
+    let trees: Vec<_> = parts.iter().map(parse).collect();
+    let mut diagnostics: Vec<_> = trees.iter().flat_map(|tree| tree.errors.clone()).collect();
+    let roots: Vec<_> = trees.iter().map(|tree| tree.root()).collect();
+    // A reserved form may declare anything, so no name can be called unknown beside one.
+    if roots.iter().any(|root| root.holds(antics_syntax::Kind::Reserved)) {
+        return (None, diagnostics);
+    }
+    let parsed = diagnostics.len();
+    let model = check::check(&roots, parts, files, &mut diagnostics);
+    let program = lower::lower(&model, source, &mut diagnostics);
+    let garbled: BTreeSet<usize> =
+        trees.iter().flat_map(|tree| &tree.garbled).map(|&span| source.row(span)).collect();
+    let checked = diagnostics.split_off(parsed);
+    diagnostics.extend(checked.into_iter().filter(|found| !garbled.contains(&source.row(found.span))));
+    (program, diagnostics)
 }

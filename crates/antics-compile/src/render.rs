@@ -25,21 +25,25 @@ impl Source {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let (message, hint, name) = (tame(&diagnostic.message), tame(&diagnostic.hint), tame(self.name()));
+        let (message, hint, name) =
+            (tame(&diagnostic.message), tame(&diagnostic.hint), tame(self.name_at(diagnostic.span)));
         let title = level.primary_title(&message);
-        let line = self.line(diagnostic.span);
+        let (line, file) = (self.row(diagnostic.span), self.file(diagnostic.span));
         let group = if self.is_shown(diagnostic.span) {
-            let related = diagnostic.related.as_ref().filter(|(span, _)| self.is_shown(*span));
-            let other_line = related.map_or(line, |(span, _)| self.line(*span));
+            let related = diagnostic
+                .related
+                .as_ref()
+                .filter(|(span, _)| self.is_shown(*span) && self.file(*span) == file);
+            let other_line = related.map_or(line, |(span, _)| self.row(*span));
             let (first, last) = (line.min(other_line), line.max(other_line));
             let start = self.line_range(first).start;
             let within = |span: Span| {
-                let end = (span.end as usize).min(self.line_range(self.line(span)).end);
+                let end = (span.end as usize).min(self.line_range(self.row(span)).end);
                 span.start as usize - start..end - start
             };
             let snippet = Snippet::source(&self.text()[start..self.line_range(last).end])
                 .path(&name)
-                .line_start(first)
+                .line_start(first + self.line(diagnostic.span) - line)
                 .annotation(AnnotationKind::Primary.span(within(diagnostic.span)).label(&hint))
                 .annotations(
                     related.map(|(span, note)| AnnotationKind::Context.span(within(*span)).label(tame(note))),
@@ -49,14 +53,19 @@ impl Source {
             let column =
                 self.text()[self.line_range(line).start..diagnostic.span.start as usize].chars().count();
             title
-                .element(Origin::path(&name).line(line).char_column(column + 1))
+                .element(Origin::path(&name).line(self.line(diagnostic.span)).char_column(column + 1))
                 .element(Level::HELP.message(&hint))
         };
+        let elsewhere =
+            diagnostic.related.iter().filter(|(span, _)| self.file(*span) != file).map(|(span, note)| {
+                Level::NOTE.message(tame(&format!("{note}: {}:{}", self.name_at(*span), self.line(*span))))
+            });
+        let group = group.elements(elsewhere);
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
 
     fn is_shown(&self, span: Span) -> bool {
-        (1..=LONGEST_LINE).contains(&self.line_range(self.line(span)).len())
+        (1..=LONGEST_LINE).contains(&self.line_range(self.row(span)).len())
     }
 }

@@ -20,9 +20,11 @@ impl Sources for NoSources {
     }
 }
 
+/// A model's own file, and after it those that it uses. Spans count through them all.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
-    name: String,
+    /// Each file's name, and where in `text` it starts.
+    files: Vec<(String, usize)>,
     text: String,
     line_starts: Vec<u32>,
     /// Why the bytes that it came from are not all in `text`.
@@ -40,7 +42,7 @@ impl Source {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let after_ends = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         Source {
-            name: name.into(),
+            files: vec![(name.into(), 0)],
             line_starts: [0].into_iter().chain(after_ends).collect(),
             text,
             flaw: None,
@@ -72,20 +74,45 @@ impl Source {
         source
     }
 
+    /// Adds a file that the model uses, and gives where it starts.
+    pub(crate) fn append(&mut self, other: &Source) -> usize {
+        self.text.push('\n');
+        let start = self.text.len();
+        self.files.push((other.name().into(), start));
+        self.line_starts.extend(other.line_starts.iter().map(|line| line + start as u32));
+        self.text.push_str(&other.text);
+        start
+    }
+
     pub fn name(&self) -> &str {
-        &self.name
+        self.name_at(Span::default())
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The line on which a span starts, counting from 1.
+    /// The index of the file that a span is in.
+    pub(crate) fn file(&self, span: Span) -> usize {
+        self.files.partition_point(|(_, start)| *start <= span.start as usize).saturating_sub(1)
+    }
+
+    pub fn name_at(&self, span: Span) -> &str {
+        self.files.get(self.file(span)).map_or("", |(name, _)| name)
+    }
+
+    /// The line of its file on which a span starts, counting from 1.
     pub fn line(&self, span: Span) -> usize {
+        let start = self.files.get(self.file(span)).map_or(0, |(_, start)| *start);
+        self.row(span) + 1 - self.row(Span::new(start, start))
+    }
+
+    /// As [`Source::line`], counting through all the files.
+    pub(crate) fn row(&self, span: Span) -> usize {
         self.line_starts.partition_point(|&start| start <= span.start)
     }
 
-    /// Where a line starts and ends, without its line end.
+    /// Where a row starts and ends, without its line end.
     pub(crate) fn line_range(&self, line: usize) -> std::ops::Range<usize> {
         let end = self.line_starts.get(line).map_or(self.text.len(), |&next| next as usize - 1);
         self.line_starts[line - 1] as usize..end

@@ -1,7 +1,7 @@
 //! A model with every name resolved and every expression typed.
 
 use crate::Span;
-use crate::program::{self, Arrow, Comparison, FloatOp, MachineId, StateId, Type, id};
+use crate::program::{self, Arrow, CallId, Comparison, EventId, FloatOp, MachineId, StateId, Type, id};
 
 id!(DefinitionId);
 id!(LocalId);
@@ -15,14 +15,26 @@ pub struct Model {
     pub constants: Vec<DefinitionId>,
     pub locals: usize,
     pub enums: Vec<program::Enum>,
+    pub events: Vec<program::Signature>,
+    pub takes_any_event: bool,
+    pub calls: Vec<program::Signature>,
+    pub tests: Vec<Test>,
     pub tiles: Vec<program::Tile>,
     pub size: Option<Size>,
     pub start: Vec<Expr>,
+    pub has_world: bool,
     pub metrics: Vec<(String, Expr)>,
     pub invariants: Vec<(String, Expr)>,
     pub images: Vec<program::Image>,
     pub trail: Option<f64>,
     pub marks: Vec<DefinitionId>,
+}
+
+pub struct Test {
+    pub name: String,
+    pub span: Span,
+    pub seeds: u32,
+    pub steps: Step,
 }
 
 pub struct Size {
@@ -38,35 +50,122 @@ pub struct Machine {
     /// One for each state.
     pub bodies: Vec<Body>,
     pub rules: Vec<Rule>,
-    pub arguments: Vec<DefinitionId>,
+    /// The code of each of the chart's fallbacks.
+    pub fallbacks: Vec<Passage>,
     /// Whether it steps in Act, and it could make no difference where those steps came among the turns.
     pub steps_ahead: bool,
 }
 
 #[derive(Default)]
 pub struct Body {
+    pub arguments: Vec<DefinitionId>,
     pub variables: Vec<DefinitionId>,
-    pub initial: Vec<StateId>,
+    pub holds: Vec<Hold>,
+    pub initial: Passage,
     pub enter: Vec<Expr>,
     pub exit: Vec<Expr>,
+    /// Its `tick` blocks and its `do`, in written order.
     pub tick: Vec<Expr>,
-    pub enter_is_shared: bool,
-    pub exit_is_shared: bool,
+    /// Whether a `resume` names it, and whether a `push` may keep it.
+    pub is_resumed: bool,
+    pub may_be_kept: bool,
     /// Whether the model asks for `elapsed` in this state, and for the time `since` it.
     pub times_entry: bool,
     pub times_exit: bool,
 }
 
+pub struct Hold {
+    pub span: Span,
+    pub slots: DefinitionId,
+    pub owner: Owner,
+}
+
+/// The code that goes with some targets.
+#[derive(Default)]
+pub struct Passage {
+    pub arguments: Vec<(DefinitionId, Expr)>,
+    pub block: Option<Expr>,
+}
+
 pub struct Rule {
     pub span: Span,
     pub state: StateId,
-    pub timer: Option<Timer>,
+    pub trigger: Trigger,
     /// All must hold.
     pub conditions: Vec<Expr>,
+    /// Whether its conditions, scores or arguments draw at random, and whether they print.
     pub draws: bool,
+    pub prints: bool,
     pub arrow: Arrow,
+    /// For each of the arrow's ways.
+    pub arguments: Vec<Vec<(DefinitionId, Expr)>>,
+    pub choice: Option<Choice>,
     pub block: Option<Expr>,
     pub shared: bool,
+}
+
+pub enum Trigger {
+    When(Option<Streak>),
+    Timer(Timer),
+    Now,
+    /// `values` are the names that it gives to what its events carry.
+    On {
+        events: Vec<EventId>,
+        any: bool,
+        signals: i32,
+        values: Vec<Carried>,
+    },
+}
+
+/// The `for` of a `when`.
+pub struct Streak {
+    pub length: Expr,
+    pub text: String,
+    /// Whether the condition draws, and so is not worked out again once it has been counted.
+    pub draws: bool,
+}
+
+pub struct Carried {
+    pub local: LocalId,
+    /// Which of each event's values it is.
+    pub from: Vec<(EventId, usize)>,
+}
+
+pub struct Choice {
+    pub is_best: bool,
+    pub margin: Option<Expr>,
+    /// For each way: its score or weight, and its condition.
+    pub candidates: Vec<(Expr, Option<Expr>)>,
+}
+
+/// A part of a `do` or a `test`. The locals that steps declare last from tick to tick.
+pub enum Step {
+    Plain(Expr),
+    Sequence(Vec<Step>),
+    Wait(Expr),
+    Until(Expr),
+    Require(Expr),
+    Task {
+        task: CallId,
+        arguments: Vec<Expr>,
+        result: Option<LocalId>,
+        span: Span,
+    },
+    First(Vec<Step>),
+    /// `all`, or `race`.
+    Together {
+        branches: Vec<Step>,
+        is_race: bool,
+    },
+    While(Expr, Box<Step>),
+    Timeout(Expr, Box<Step>),
+    Try(Box<Step>),
+    Committed(Box<Step>),
+    Forever(Box<Step>, Span),
+    For(LocalId, Expr, Box<Step>),
+    If(Vec<(Expr, Step)>, Box<Step>),
+    /// In a test: lets newborns enter their states, and the despawned leave theirs.
+    Settle,
 }
 
 pub struct Timer {
@@ -86,7 +185,7 @@ pub struct Definition {
     pub home: Option<(MachineId, StateId)>,
     /// Its type, or a function's result.
     pub ty: Type,
-    pub parameters: Vec<(LocalId, Type)>,
+    pub parameters: Vec<(LocalId, program::Field)>,
     /// Its first value, or a function's body. There is none where that holds a mistake.
     pub value: Option<Expr>,
     pub range: Option<(Range, Span)>,
@@ -99,6 +198,9 @@ pub enum Sort {
     Argument,
     Let,
     Var,
+    Input,
+    /// It holds how many are free.
+    Slots,
     Function,
 }
 
@@ -106,6 +208,13 @@ pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
+}
+
+impl Expr {
+    /// The machine of the agent that it gives.
+    pub fn machine(&self) -> MachineId {
+        if let Type::Agent(machine) = self.ty { machine } else { MachineId::WORLD }
+    }
 }
 
 /// Whose variable, state or function is meant.
@@ -134,7 +243,7 @@ pub enum ExprKind {
     Range(Range),
     Cells,
     Agents(MachineId, StateId),
-    /// A cell or vector.
+    /// A cell, vector or record.
     Tuple(Vec<Expr>),
 
     Local(LocalId),
@@ -146,6 +255,9 @@ pub enum ExprKind {
     Elapsed(StateId),
     Since(StateId),
     Entries(MachineId, StateId),
+    /// Who sent the event in hand, and its name.
+    Sender,
+    EventName,
 
     /// To the expression's type.
     Convert(Box<Expr>),
@@ -190,6 +302,41 @@ pub enum ExprKind {
         machine: MachineId,
         arguments: Vec<Expr>,
         at: Option<Box<Expr>>,
+    },
+    Message(Box<Message>),
+    Do(Box<Step>),
+    Testing(Box<Testing>),
+}
+
+pub enum Message {
+    /// To the agent itself, where `to` is `Owner::This`. Any other is an agent, an optional one or a list.
+    Send {
+        event: EventId,
+        arguments: Vec<Expr>,
+        to: Owner,
+        delay: Option<Expr>,
+    },
+    Raise(EventId, Vec<Expr>),
+    Cancel(EventId),
+    Command(CallId, Vec<Expr>),
+}
+
+pub enum Testing {
+    Answer {
+        owner: Owner,
+        task: CallId,
+        is_done: bool,
+        value: Option<Expr>,
+    },
+    Did {
+        owner: Owner,
+        call: CallId,
+        arguments: Option<Vec<Expr>>,
+    },
+    /// Ends the test, showing these values.
+    Fail {
+        witnesses: Vec<Expr>,
+        is_late: bool,
     },
 }
 
@@ -262,6 +409,8 @@ pub enum Root {
     World(DefinitionId),
     Pos,
     Tile(Expr),
+    /// In a test: another agent's variable, or with none its cell.
+    Other(Expr, Option<DefinitionId>),
 }
 
 pub enum Access {

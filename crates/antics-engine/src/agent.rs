@@ -1,6 +1,6 @@
 //! A look at one agent, between ticks.
 
-use antics_compile::program::{AgentId, Machine, MachineId, NEVER, Role, StateId, Value, Variable};
+use antics_compile::program::{AgentId, Machine, MachineId, NEVER, StateId, Value, Variable};
 
 use crate::Sim;
 use crate::data::chunk::Chunk;
@@ -60,15 +60,16 @@ impl<'a> Agent<'a> {
         })
     }
 
-    /// Its arguments, and the `let`s and `var`s of its active states.
+    /// Its arguments, its inputs, and the `let`s and `var`s of its active states.
     pub fn variables(self) -> impl Iterator<Item = (&'a Variable, Value)> {
-        let declared = self.machine().variables.iter().filter(|variable| variable.role == Role::Declared);
+        let declared = self.machine().variables.iter().filter(|variable| variable.role.is_named());
         declared
             .filter(move |variable| self.is_in(variable.state))
             .map(move |variable| (variable, self.value(variable)))
     }
 
-    pub(crate) fn value(self, variable: &Variable) -> Value {
+    /// The value of one of its machine's variables. It means something only while the variable's state is active.
+    pub fn value(self, variable: &Variable) -> Value {
         let mut words = Vec::new();
         self.chunk.read(self.row, variable, &mut words);
         self.sim.program().read(&variable.ty, &words, &self.sim.data)

@@ -3,35 +3,33 @@
 
 use std::ops::Range;
 
-use antics_compile::program::{
-    Machine, MachineId, Program, Reg, Routine, RoutineId, RuleId, SharedOp, StateId,
-};
+use antics_compile::program::{Instruction, Machine, MachineId, Program, Routine, RoutineId, StateId};
 
+use crate::Cause;
 use crate::data::Common;
 use crate::data::chunk::Chunk;
 use crate::data::lists::{Lists, Mover};
 use crate::data::population::Population;
-use crate::decide::Mark;
+use crate::decide::{Mark, Pause};
 use crate::exec::{Env, File};
-use crate::{Cause, Event};
+use crate::notes::Note;
 
 /// The memory that code may still take.
 #[derive(Clone, Copy)]
 pub struct Allowance {
     /// How long the young arena may grow.
     pub words: usize,
-    /// How many more things may be queued or printed.
-    pub posts: u32,
+    /// How many more things may be queued, sent or printed.
+    pub posts: usize,
 }
 
 /// What one agent may take in one phase.
 pub const AGENT_ALLOWANCE: Allowance = Allowance { words: 1 << 26, posts: 1_000_000 };
 
 /// What an agent has left for its turn.
-#[derive(Clone)]
 pub enum Errand {
-    /// The rest of its pass over the rules, and the marks that it has made so far.
-    Rule(RuleId, Range<u32>),
+    /// The rest of its Decide, and the marks that it has made so far in this pass.
+    Rule(Pause, Range<u32>),
     /// A queued routine, and the words of its inputs.
     Routine(RoutineId, Range<u32>),
 }
@@ -42,7 +40,7 @@ pub struct Outbox {
     pub marks: Vec<Mark>,
     pub words: Vec<i32>,
     pub tallies: Vec<(StateId, i32)>,
-    pub events: Vec<(usize, Event)>,
+    pub notes: Vec<(usize, Note)>,
     /// The lists that the chunk made and still holds.
     pub young: Vec<i32>,
 }
@@ -130,12 +128,13 @@ impl<'a> Env<'a> for Apart<'a, '_> {
         self.outbox.tallies.push((state, change));
     }
 
-    fn report(&mut self, row: usize, event: Event) {
-        self.outbox.events.push((row, event));
+    fn note(&mut self, row: usize, note: Note) -> Result<(), Cause> {
+        self.outbox.notes.push((row, note));
+        Ok(())
     }
 
-    fn count_post(&mut self) -> Result<(), Cause> {
-        self.allowance.posts = self.allowance.posts.checked_sub(1).ok_or(Cause::TooManyPosts)?;
+    fn count_posts(&mut self, count: usize) -> Result<(), Cause> {
+        self.allowance.posts = self.allowance.posts.checked_sub(count).ok_or(Cause::TooManyPosts)?;
         Ok(())
     }
 
@@ -145,20 +144,23 @@ impl<'a> Env<'a> for Apart<'a, '_> {
         self.outbox.errands.push((row, Errand::Routine(routine, start..self.outbox.words.len() as u32)));
     }
 
-    fn wait(&mut self, row: usize, rule: RuleId, marks: impl Iterator<Item = Mark>) {
+    fn wait(&mut self, row: usize, pause: Pause, marks: impl Iterator<Item = Mark>) {
         let start = self.outbox.marks.len() as u32;
         self.outbox.marks.extend(marks);
-        self.outbox.errands.push((row, Errand::Rule(rule, start..self.outbox.marks.len() as u32)));
+        self.outbox.errands.push((row, Errand::Rule(pause, start..self.outbox.marks.len() as u32)));
     }
 
     fn share(
         &mut self,
-        op: SharedOp,
-        _: [Reg; 4],
+        instruction: &Instruction,
         _: &Routine,
         _: &mut impl File,
         _: usize,
     ) -> Result<(), Cause> {
-        unreachable!("the compiler lets {op:?} run only in a turn")
+        unreachable!("the compiler lets {:?} run only in a turn", instruction.op)
+    }
+
+    fn free_slots(&mut self, _: MachineId, _: usize, _: i32, _: i32) {
+        unreachable!("a rule that takes or frees a slot waits for its turn")
     }
 }

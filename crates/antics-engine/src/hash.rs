@@ -2,11 +2,13 @@
 //! variants count by name, so their written order does not matter, and neither does one that is never used.
 
 use antics_compile::program::{
-    Machine, MachineId, Memory, NEVER, Program, Role, StateId, Timer, Type, Variable, float_from_words,
+    AgentId, Machine, MachineId, Memory, NEVER, Opened, Program, Role, StateId, Timer, Type, Value, Variable,
+    float_from_words, split,
 };
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::data::Data;
+use crate::data::aside::{Aside, Frame, Letter};
 use crate::data::chunk::Chunk;
 
 fn key(name: &str) -> u64 {
@@ -28,19 +30,25 @@ pub fn state_hash(program: &Program, data: &Data) -> u64 {
     machines.retain(|&id| data.common.tally(id, StateId::ROOT).entries > 0);
     machines.sort_by_key(|&id| &program.machine(id).name);
     machines.into_iter().for_each(|id| hasher.machine(id));
+    for (due, posted) in data.common.post.iter().filter(|(_, posted)| data.is_alive(posted.to)) {
+        hasher.add((due as u64) << 1 | u64::from(posted.is_delayed));
+        hasher.identity(posted.to);
+        hasher.letter(&posted.letter);
+    }
     hasher.state.update(&hasher.pending);
     hasher.state.digest()
 }
 
 /// What is hashed of each agent of a machine, in order of name.
 struct Plan<'a> {
+    id: MachineId,
     machine: &'a Machine,
     states: Vec<u64>,
     variables: Vec<&'a Variable>,
     timers: Vec<&'a Timer>,
 }
 
-impl Hasher<'_> {
+impl<'a> Hasher<'a> {
     fn add(&mut self, word: u64) {
         self.pending.extend(word.to_le_bytes());
         if self.pending.len() >= 1 << 14 {
@@ -81,7 +89,7 @@ impl Hasher<'_> {
         variables.sort_by_key(|variable| (states[variable.state.index()], &variable.name));
         let mut timers: Vec<_> = machine.timers.iter().collect();
         timers.sort_by_key(|timer| &timer.key);
-        let (plan, mut words) = (Plan { machine, states, variables, timers }, Vec::new());
+        let (plan, mut words) = (Plan { id, machine, states, variables, timers }, Vec::new());
         for chunk in &self.data.populations[id.index()].chunks {
             (0..chunk.len).for_each(|row| self.agent(&plan, chunk, row, &mut words));
         }
@@ -94,21 +102,79 @@ impl Hasher<'_> {
             chunk.leaves(row, machine).fold(0, |all: u64, leaf| all.wrapping_add(plan.states[leaf.index()])),
         );
         if machine.on_grid {
-            self.value(&Type::Cell, &chunk.pos(row));
+            self.value(&Type::Cell, &chunk.pos(row), self.data);
         }
         for variable in plan.variables.iter().filter(|variable| chunk.is_in(row, machine, variable.state)) {
             words.clear();
             chunk.read(row, variable, words);
-            self.value(&variable.ty, words);
+            self.value(&variable.ty, words, self.data);
         }
         for timer in plan.timers.iter().filter(|timer| chunk.is_in(row, machine, timer.state)) {
             let [deadline, length] = [timer.deadline, timer.length].map(|column| chunk.column(column)[row]);
             self.add(deadline as u64);
             self.add(if deadline == NEVER { 0 } else { length as u64 });
         }
+        chunk.aside(row).into_iter().for_each(|aside| self.aside(plan, aside));
     }
 
-    fn value(&mut self, ty: &Type, words: &[i32]) {
+    fn aside(&mut self, plan: &Plan, aside: &Aside) {
+        let held = aside
+            .held
+            .iter()
+            .map(|(rule, letter)| (plan.states[plan.machine.rule(*rule).state.index()], letter));
+        let queued =
+            aside.raised.iter().map(|letter| (1, letter)).chain(aside.mail.iter().map(|letter| (2, letter)));
+        for (queue, letter) in held.chain(queued) {
+            self.add(queue);
+            self.letter(letter);
+        }
+        aside.frames.iter().for_each(|frame| self.frame(plan, frame));
+    }
+
+    fn frame(&mut self, plan: &Plan, frame: &Frame) {
+        let kept =
+            frame.states.iter().fold(0, |all: u64, state| all.wrapping_add(plan.states[state.index()]));
+        [plan.states[frame.pushed.index()], kept, frame.tick as u64, frame.inner.len() as u64]
+            .into_iter()
+            .for_each(|word| self.add(word));
+        let mut words = &frame.values.words[..];
+        let with_words =
+            |variable: &'a Variable| (variable, words.split_off(..variable.ty.size()).unwrap_or_default());
+        let mut values: Vec<_> = frame.variables(self.program.machine(plan.id)).map(with_words).collect();
+        values.sort_by_key(|(variable, _)| (plan.states[variable.state.index()], &variable.name));
+        values
+            .into_iter()
+            .for_each(|(variable, words)| self.value(&variable.ty, words, &Opened(&frame.values, self.data)));
+        let mut timers = frame.timers.clone();
+        timers.sort_by_key(|(index, _)| &plan.machine.timers[*index].key);
+        timers.into_iter().flat_map(|(_, words)| words).for_each(|word| self.add(word as u64));
+        frame.inner.iter().for_each(|inner| self.frame(plan, inner));
+    }
+
+    fn letter(&mut self, letter: &Letter) {
+        let signature = letter.event.map(|event| &self.program.events[event.index()]);
+        self.add(key(letter
+            .name
+            .as_deref()
+            .or(signature.map(|signature| &*signature.name))
+            .unwrap_or_default()));
+        match letter.sender {
+            Some(sender) => self.identity(sender),
+            None => self.add(0),
+        }
+        for (field, words) in
+            split(signature.map_or(&[], |signature| &signature.fields), &letter.payload.words)
+        {
+            self.value(&field.ty, words, &Opened(&letter.payload, self.data));
+        }
+    }
+
+    fn identity(&mut self, agent: AgentId) {
+        self.add(key(&self.program.machine(agent.machine).name));
+        self.add(agent.number.into());
+    }
+
+    fn value(&mut self, ty: &Type, words: &[i32], memory: &impl Memory) {
         match (ty, ty.item()) {
             (Type::Float | Type::Vec2 | Type::Vec3, _) => {
                 let floats = words[..ty.size()].chunks(2).map(float_from_words);
@@ -121,12 +187,21 @@ impl Hasher<'_> {
             }
             (Type::Optional(inner), _) => {
                 self.add(1);
-                self.value(inner, &words[1..]);
+                self.value(inner, &words[1..], memory);
+            }
+            (Type::Anyone, _) => AgentId::read(ty, words).into_iter().for_each(|agent| self.identity(agent)),
+            (Type::State(_), _) => match self.program.read(ty, words, memory) {
+                Value::Name(path) => self.add(key(&path)),
+                _ => self.add(0),
+            },
+            (Type::Record(record), _) => {
+                let mut fields: Vec<_> = split(&record.fields, words).collect();
+                fields.sort_by_key(|(field, _)| &field.name);
+                fields.into_iter().for_each(|(field, words)| self.value(&field.ty, words, memory));
             }
             (_, Some(item)) => {
-                let data = self.data;
-                self.add(data.each(words[0], item).count() as u64);
-                data.each(words[0], item).for_each(|words| self.value(item, words));
+                self.add(memory.each(words[0], item).count() as u64);
+                memory.each(words[0], item).for_each(|words| self.value(item, words, memory));
             }
             _ => words[..ty.size()].iter().for_each(|&word| self.add(u64::from(word as u32))),
         }

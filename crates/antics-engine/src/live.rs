@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use antics_compile::program::{
-    Column, IntOp, Machine, MachineId, Program, Reg, Routine, RoutineId, RuleId, SharedOp, StateId,
+    AgentId, Column, Instruction, IntOp, Machine, MachineId, Op, Program, Routine, RoutineId, SharedOp,
+    StateId,
 };
 use antics_grid::Grid;
 
@@ -12,11 +13,13 @@ use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
 use crate::data::population::{Population, Seat};
 use crate::data::{Common, Data};
-use crate::decide::{self, Mark};
+use crate::decide::{self, Mark, Pass, Pause};
 use crate::exec::operations::store;
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::{Env, File};
-use crate::{Cause, Event, Report};
+use crate::notes::Note;
+use crate::testing::Trial;
+use crate::{Cause, Report};
 
 /// How many agents there may be, counting those despawned in the current phase.
 pub const MAX_AGENTS: usize = 50_000_000;
@@ -28,6 +31,7 @@ pub const MAX_GENERATIONS: u32 = 1000;
 pub struct Ledger {
     pub reports: Vec<Report>,
     pub tracing: bool,
+    pub trial: Trial,
     young: Vec<i32>,
     /// Those that are yet to enter their first states, as runs of numbers in order of birth.
     newborn: Vec<(MachineId, Range<i32>)>,
@@ -38,7 +42,9 @@ pub struct Ledger {
     rows: usize,
     /// A birth runs in the middle of its parent's code, so it needs registers of its own.
     birth_file: Scalars,
-    arguments: Vec<i32>,
+    pub arguments: Vec<i32>,
+    /// For the `now` rules and raised events of newborns.
+    pass: Pass<bool>,
 }
 
 impl Ledger {
@@ -49,8 +55,8 @@ impl Ledger {
 
 pub struct Live<'p, 'a> {
     program: &'p Program,
-    data: &'a mut Data,
-    ledger: &'a mut Ledger,
+    pub data: &'a mut Data,
+    pub ledger: &'a mut Ledger,
     machine_id: MachineId,
     chunk: usize,
 }
@@ -82,7 +88,8 @@ impl<'p, 'a> Live<'p, 'a> {
         Ok(self.data.populations[id.index()].push(self.program.machine(id), number))
     }
 
-    fn spawn(&mut self, id: MachineId, at: [i32; 2]) -> Result<i32, Cause> {
+    /// Its arguments are in the ledger.
+    pub fn spawn(&mut self, id: MachineId, at: [i32; 2]) -> Result<i32, Cause> {
         let (machine, grid) = (self.program.machine(id), &self.data.common.grid);
         let cell = if machine.on_grid { Some(grid.confine(at).ok_or(Cause::OffGrid(at))?) } else { None };
         match cell {
@@ -110,7 +117,7 @@ impl<'p, 'a> Live<'p, 'a> {
     }
 
     /// The agent is gone at once. Its exits wait until the code that despawned it has ended.
-    fn despawn(&mut self, id: MachineId, number: i32) {
+    pub fn despawn(&mut self, id: MachineId, number: i32) {
         let (machine, population) = (self.program.machine(id), &mut self.data.populations[id.index()]);
         let Some(seat) = population.find(number).filter(|_| population.is_alive(number)) else { return };
         population.mark_gone(seat);
@@ -125,7 +132,7 @@ impl<'p, 'a> Live<'p, 'a> {
         self.ledger.despawned.push_back((id, seat));
     }
 
-    fn occupy(&mut self, row: usize, cell: [i32; 2]) {
+    pub fn occupy(&mut self, row: usize, cell: [i32; 2]) {
         if !self.own().gone.contains(row) && !self.data.common.grid.is_occupied(cell) {
             let left = self.own().pos(row);
             self.data.common.grid.set_occupied(left, false);
@@ -150,7 +157,9 @@ impl<'p, 'a> Live<'p, 'a> {
     pub fn bury(&mut self, file: &mut Scalars) {
         while let Some((machine, seat)) = self.ledger.despawned.pop_front() {
             let row = self.turn_to(machine, seat);
-            decide::exit(&mut One::new(self, file, row), StateId::ROOT, true);
+            decide::exit(&mut One::new(self, file, row), StateId::ROOT, true, false);
+            let frames = self.own_mut().aside_mut(row).map(|aside| std::mem::take(&mut aside.frames));
+            decide::drop_frames(self, frames.unwrap_or_default());
         }
     }
 
@@ -165,8 +174,13 @@ impl<'p, 'a> Live<'p, 'a> {
                 generation.drain(..).flat_map(|(machine, numbers)| numbers.map(move |n| (machine, n)))
             {
                 let Some(seat) = self.others(machine).find(number) else { continue };
-                let (row, first_states) = (self.turn_to(machine, seat), &self.machine().first_states);
-                decide::enter(&mut One::new(self, file, row), first_states, true);
+                let (row, chart) = (self.turn_to(machine, seat), self.machine());
+                decide::enter(&mut One::new(self, file, row), &chart.first_entries, true);
+                if chart.has_now_rules || self.own().stirred.contains(row) {
+                    let mut pass = std::mem::take(&mut self.ledger.pass);
+                    pass.settle(&mut One::new(self, file, row), &chart.first_entries, true);
+                    self.ledger.pass = pass;
+                }
                 self.bury(file);
             }
             if self.ledger.newborn.is_empty() {
@@ -235,28 +249,44 @@ impl<'p> Env<'p> for Live<'p, '_> {
         self.data.common.census[self.machine_id.index()][state.index()].add(change);
     }
 
-    fn report(&mut self, row: usize, event: Event) {
+    fn note(&mut self, row: usize, note: Note) -> Result<(), Cause> {
         let agent = self.agent(row);
-        self.ledger.reports.push(Report { tick: self.data.common.now as u32, agent, event });
+        note.take(self.program, &mut self.data.common, agent, &mut self.ledger.reports)
+    }
+
+    fn sender(&self, row: usize) -> Option<AgentId> {
+        (!self.ledger.trial.is_speaking).then(|| self.agent(row))
+    }
+
+    fn free_slots(&mut self, machine: MachineId, slots: usize, number: i32, change: i32) {
+        let owners = &mut self.data.populations[machine.index()];
+        if let Some(seat) = owners.find(number) {
+            let column = self.program.machine(machine).variables[slots].columns[0];
+            let free = &mut owners.chunks[seat.chunk].column_mut(column)[seat.row];
+            *free = free.saturating_add(change);
+        }
     }
 
     fn defer(&mut self, _: usize, _: RoutineId, _: impl FnOnce(&mut Vec<i32>)) {
         unreachable!("the compiler queues nothing in code that runs live")
     }
 
-    fn wait(&mut self, _: usize, _: RuleId, _: impl Iterator<Item = Mark>) {
+    fn wait(&mut self, _: usize, _: Pause, _: impl Iterator<Item = Mark>) {
         unreachable!("an agent that runs live has its turn already")
     }
 
     #[inline(never)]
     fn share(
         &mut self,
-        op: SharedOp,
-        regs: [Reg; 4],
+        instruction: &Instruction,
         routine: &Routine,
         file: &mut impl File,
         row: usize,
     ) -> Result<(), Cause> {
+        let (op, regs) = match instruction.op {
+            Op::Shared(op) => (op, instruction.regs),
+            _ => return self.test(instruction, routine, file),
+        };
         let int = |index: usize| file.int(regs[index]);
         let grid = &mut self.data.common.grid;
         match op {

@@ -2,22 +2,22 @@
 
 use std::sync::Mutex;
 
-use antics_compile::program::{
-    AgentId, Class, Column, MachineId, Program, Setting, StateId, Type, float_from_words,
-};
+use antics_compile::program::{AgentId, Column, MachineId, Program, Setting, StateId, Type};
 
 use crate::apart::{Outbox, Outlook};
 use crate::data::Data;
 use crate::data::lists::Mover;
 use crate::data::population::Population;
+use crate::data::post::Posted;
 use crate::decide::Pass;
 use crate::exec::Env;
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::simd::Simd;
 use crate::live::{Ledger, Live};
+use crate::notes::Note;
 use crate::turns::Turns;
-use crate::worker::{Phase, Worker, run_phase};
-use crate::{Event, Fault, Options, Report};
+use crate::worker::{Phase, Worker, act};
+use crate::{Cause, Event, Fault, Options, Report};
 
 /// Waking other threads costs about as much as running this many chunks.
 const FEWEST_SHARED_CHUNKS: usize = 8;
@@ -29,7 +29,9 @@ pub struct Engine {
     pub ledger: Ledger,
     pub simd: Simd,
     options: Options,
-    file: Scalars,
+    pub file: Scalars,
+    /// Whether code has run since the last tick, and may have drawn.
+    pub has_drawn: bool,
     pass: Pass<bool>,
     turns: Turns,
     workers: Vec<Worker>,
@@ -51,6 +53,7 @@ impl Engine {
             simd,
             options,
             file: Scalars::new(&program.registers),
+            has_drawn: false,
             pass: Pass::default(),
             turns: Turns::default(),
             workers: vec![Worker::new(program, options.path, simd)],
@@ -62,8 +65,14 @@ impl Engine {
         }
     }
 
-    /// Tick 0.
-    pub fn start(&mut self, program: &Program, data: &mut Data, settings: &[Setting]) -> Result<(), Fault> {
+    /// Tick 0. `with_cast` says whether a model with no `world` gets one agent of each machine.
+    pub fn start(
+        &mut self,
+        program: &Program,
+        data: &mut Data,
+        settings: &[Setting],
+        with_cast: bool,
+    ) -> Result<(), Fault> {
         let mut live = Live::new(program, data, &mut self.ledger);
         let at_start = |cause| Fault { span: Default::default(), cause };
         live.add_agent(MachineId::WORLD).map_err(at_start)?;
@@ -77,15 +86,11 @@ impl Engine {
                 text = [live.lists().push_all(0, words).map_err(at_start)?];
                 words = &text;
             }
-            for &Column { class, index } in &live.machine().variables[param.variable].columns {
-                match class {
-                    Class::Int => live.own_mut().ints[index as usize][0] = words[0],
-                    Class::Float => live.own_mut().floats[index as usize][0] = float_from_words(words),
-                }
-                words = &words[class.size()..];
-            }
+            let variable = &live.machine().variables[param.variable];
+            live.own_mut().write(0, variable, words);
         }
-        if self.file.run(program.routine(program.start), &mut live, 0) {
+        let mut routines = [program.start].into_iter().chain(program.cast.filter(|_| with_cast));
+        if routines.all(|routine| self.file.run(program.routine(routine), &mut live, 0)) {
             live.settle(&mut self.file);
             self.end_tick(program, data);
         }
@@ -97,13 +102,21 @@ impl Engine {
     }
 
     pub fn tick(&mut self, program: &Program, data: &mut Data) {
+        if std::mem::take(&mut self.has_drawn) {
+            forget_draws(data);
+        }
         data.common.set_tick(data.common.now + 1);
+        self.deliver(program, data);
         let world = program.machine(MachineId::WORLD);
         if !world.rules.is_empty() || world.act.is_some() {
             for phase in [Phase::Decide, Phase::Act] {
                 let mut live = Live::new(program, data, &mut self.ledger);
                 let is_running = !live.own().stopped.contains(0);
-                run_phase(phase, &mut One::new(&mut live, &mut self.file, 0), &mut self.pass, is_running);
+                let one = &mut One::new(&mut live, &mut self.file, 0);
+                match phase {
+                    Phase::Decide if is_running => self.pass.decide(one),
+                    _ => act(one, is_running),
+                }
                 live.bury(&mut self.file);
             }
             Live::new(program, data, &mut self.ledger).settle(&mut self.file);
@@ -116,6 +129,28 @@ impl Engine {
             live.settle(&mut self.file);
         }
         self.end_tick(program, data);
+    }
+
+    /// Puts the events that are due into their mailboxes. Those to an agent that is gone or stopped are dropped.
+    fn deliver(&mut self, program: &Program, data: &mut Data) {
+        while let Some(Posted { to, letter, .. }) = data.common.post.take_due(data.common.now) {
+            let Some(seat) = data.populations[to.machine.index()].find(to.number as i32) else { continue };
+            let mut live = Live::new(program, data, &mut self.ledger);
+            let row = live.turn_to(to.machine, seat);
+            if live.own().stopped.contains(row) {
+                continue;
+            }
+            let mail = &mut live.own_mut().stir(row).mail;
+            if letter.fits(to.machine, mail.len()) {
+                mail.push_back(letter);
+            } else {
+                mail.clear();
+                let place = letter
+                    .event
+                    .map_or(live.machine().states[0].span, |event| program.events[event.index()].span);
+                live.fault(row, place, Cause::MailboxFull);
+            }
+        }
     }
 
     fn run_apart(&mut self, phase: Phase, program: &Program, data: &mut Data) {
@@ -185,7 +220,7 @@ impl Engine {
     /// In order of machine and birth, so that it does not matter which thread ran which chunk.
     fn empty_outboxes(&mut self, program: &Program, data: &mut Data) {
         let common = &mut data.common;
-        let (tick, phase_base) = (common.now as u32, common.lists.len());
+        let phase_base = common.lists.len();
         for id in program.kinds() {
             let chunks = data.populations[id.index()].chunks.iter_mut().zip(&mut self.outboxes[id.index()]);
             for (index, (chunk, outbox)) in chunks.enumerate() {
@@ -201,22 +236,31 @@ impl Engine {
                     .tallies
                     .drain(..)
                     .for_each(|(state, change)| common.census[id.index()][state.index()].add(change));
-                outbox.events.sort_by_key(|(row, _)| *row);
-                let agent = |row| AgentId { machine: id, number: chunk.number(row) as u32 };
-                self.ledger.reports.extend(outbox.events.drain(..).map(|(row, event)| Report {
-                    tick,
-                    agent: agent(row),
-                    event,
-                }));
+                outbox.notes.sort_by_key(|(row, _)| *row);
+                let mut silenced = None;
+                for (row, note) in outbox.notes.drain(..) {
+                    let (agent, reports) =
+                        (AgentId { machine: id, number: chunk.number(row) as u32 }, &mut self.ledger.reports);
+                    if silenced != Some(row)
+                        && let Err(cause) = note.take(program, common, agent, reports)
+                    {
+                        let fault = Fault { span: program.machine(id).state(StateId::ROOT).span, cause };
+                        _ = Note::Event(Event::Fault(fault)).take(program, common, agent, reports);
+                        chunk.stopped.insert(row);
+                        silenced = Some(row);
+                    }
+                }
                 self.turns.collect(id, index, chunk, outbox);
             }
         }
     }
 
     fn end_tick(&mut self, program: &Program, data: &mut Data) {
-        for chunk in data.populations.iter_mut().flat_map(|population| &mut population.chunks) {
-            chunk.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
-        }
+        forget_draws(data);
+        self.tidy_lists(program, data);
+    }
+
+    pub fn tidy_lists(&mut self, program: &Program, data: &mut Data) {
         if data.common.lists.len() > self.collect_at.max(program.lists.len()) {
             self.collect_lists(program, data);
         }
@@ -238,5 +282,11 @@ impl Engine {
         // A collection reads every agent and every list that is held, so it waits for as much garbage as that.
         let agents: usize = program.kinds().map(|id| data.common.tally(id, StateId::ROOT).now as usize).sum();
         self.collect_at = 2 * data.common.lists.len() + agents + 1024;
+    }
+}
+
+fn forget_draws(data: &mut Data) {
+    for chunk in data.populations.iter_mut().flat_map(|population| &mut population.chunks) {
+        chunk.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
     }
 }

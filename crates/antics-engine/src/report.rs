@@ -1,10 +1,13 @@
 //! What a run has to tell its host, which collects it after the tick.
 
-use antics_compile::program::{AgentId, MathsError, Program, RuleId, StateId};
+use antics_compile::program::{AgentId, CallId, MachineId, MathsError, Program, RuleId, StateId, Value};
 use antics_compile::{Diagnostic, Span};
 use antics_grid::MAX_SIDE;
 
 use crate::apart::AGENT_ALLOWANCE;
+use crate::data::aside::{MAILBOX, WORLD_MAILBOX};
+use crate::data::post::{MAX_POST, TaskId};
+use crate::decide::{MAX_PUSHES, MAX_STEPS};
 use crate::live::{MAX_AGENTS, MAX_GENERATIONS};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +20,17 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Print(String),
+    Command {
+        call: CallId,
+        arguments: Vec<Value>,
+    },
+    /// The host is to answer it, unless its abort comes first.
+    Start {
+        task: TaskId,
+        call: CallId,
+        arguments: Vec<Value>,
+    },
+    Abort(TaskId),
     /// The agent has stopped for good.
     Fault(Fault),
     /// An `always` that held until now does not, or cannot be worked out.
@@ -42,10 +56,15 @@ pub struct Fault {
 pub enum Cause {
     Maths(MathsError),
     NotAnInt,
-    NoSuchItem { index: i32, length: i32 },
+    NoSuchItem {
+        index: i32,
+        length: i32,
+    },
     OffGrid([i32; 2]),
     Occupied([i32; 2]),
-    NoFreeCell { over: u8 },
+    NoFreeCell {
+        over: u8,
+    },
     GridSize([i32; 2]),
     Gone(AgentId),
     TooManyPasses,
@@ -53,6 +72,18 @@ pub enum Cause {
     TooManyAgents,
     TooManyGenerations,
     ListsFull,
+    /// The first rules of a cycle. Where it has fewer, the first is repeated.
+    Endless {
+        machine: MachineId,
+        rules: [RuleId; 5],
+    },
+    NothingKept,
+    StackFull,
+    MailboxFull,
+    PostFull,
+    NoSlot,
+    /// A test answers a task that is not running.
+    NoTask(AgentId, CallId),
 }
 
 /// The world faulted on tick 0.
@@ -78,7 +109,7 @@ impl Fault {
 }
 
 impl Cause {
-    fn explain(self, program: &Program) -> (String, &'static str) {
+    pub(crate) fn explain(self, program: &Program) -> (String, &'static str) {
         match self {
             Cause::Maths(MathsError::Overflow) => {
                 ("overflow".into(), "an int has 32 bits; a float holds more")
@@ -115,7 +146,7 @@ impl Cause {
                 ("loops have made too many passes for one tick".into(), "spread the work over several ticks")
             }
             Cause::TooManyPosts => (
-                format!("it has queued or printed {} things in one phase", AGENT_ALLOWANCE.posts),
+                format!("it has queued, sent or printed {} things in one phase", AGENT_ALLOWANCE.posts),
                 "add up in a local variable, and change the world once",
             ),
             Cause::TooManyAgents => (
@@ -128,6 +159,54 @@ impl Cause {
             Cause::TooManyGenerations => (
                 format!("newborns have spawned newborns {MAX_GENERATIONS} times over in one tick"),
                 "spawn after a delay: `after 1 tick { … }`",
+            ),
+            Cause::Endless { machine, rules } => {
+                let (machine, count) = (
+                    program.machine(machine),
+                    rules[1..].iter().take_while(|&&rule| rule != rules[0]).count(),
+                );
+                let place = |&rule: &RuleId| {
+                    let rule = machine.rule(rule);
+                    format!("`{}` (line {})", machine.state(rule.state).name, program.source.line(rule.span))
+                };
+                let cycle: Vec<String> = rules[..=count].iter().map(place).collect();
+                (
+                    format!(
+                        "over {MAX_STEPS} rules have set one another off in one tick, in {}",
+                        cycle.join(", then ")
+                    ),
+                    "end the cycle with a condition, or let a tick pass: `after 1 tick`, or `send` for `raise`",
+                )
+            }
+            Cause::NothingKept => (
+                "there is nothing to `pop` back to".into(),
+                "enter this state with `-> push`, or leave it by name",
+            ),
+            Cause::StackFull => (
+                format!("pushes are nested {MAX_PUSHES} deep"),
+                "each `push` needs its `pop`, or another way out",
+            ),
+            Cause::MailboxFull => (
+                format!(
+                    "its mailbox is full: {MAILBOX} events can wait for an agent, and {WORLD_MAILBOX} for the world"
+                ),
+                "send fewer in one tick, or add up in a variable",
+            ),
+            Cause::PostFull => (
+                format!("{MAX_POST} events are on their way already"),
+                "send fewer, or `cancel` those that are not needed",
+            ),
+            Cause::NoSlot => (
+                "no slot is free for this state".into(),
+                "start in another state, and enter this one by a rule, which waits for a slot",
+            ),
+            Cause::NoTask(agent, task) => (
+                format!(
+                    "{} has no `{}` running",
+                    program.agent_name(agent),
+                    program.calls[task.index()].name
+                ),
+                "a task starts in the first Act after its state is entered: `run 1 tick` first",
             ),
             Cause::ListsFull => (
                 "there is no more room for lists and text".into(),
@@ -155,7 +234,7 @@ impl Report {
                     }
                 })
             }
-            Event::Print(_) | Event::Transition { .. } => None,
+            _ => None,
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::data::chunk::Chunk;
 use crate::exec::File;
 use crate::exec::operations::Seen;
 use crate::exec::scalar::Scalars;
+use crate::notes::Note;
 use crate::phases::Engine;
 use crate::{Agent, CHUNK_ROWS, Event, Fault, Report, StartFailure};
 
@@ -44,9 +45,9 @@ impl Default for Options {
 }
 
 pub struct Sim {
-    program: Arc<Program>,
+    pub(crate) program: Arc<Program>,
     pub(crate) data: Data,
-    engine: Engine,
+    pub(crate) engine: Engine,
     onlooker: Onlooker,
     /// For each `always`, whether it was broken after the last tick.
     broken: Vec<bool>,
@@ -60,10 +61,30 @@ impl Sim {
         settings: &[Setting],
         options: Options,
     ) -> Result<Sim, StartFailure> {
+        Sim::new(program, seed, settings, options, true)
+    }
+
+    /// As [`Sim::start`], for a host or a test, which adds the agents of a model with no `world` itself.
+    pub fn start_hosted(
+        program: Arc<Program>,
+        seed: u64,
+        settings: &[Setting],
+        options: Options,
+    ) -> Result<Sim, StartFailure> {
+        Sim::new(program, seed, settings, options, false)
+    }
+
+    fn new(
+        program: Arc<Program>,
+        seed: u64,
+        settings: &[Setting],
+        options: Options,
+        with_cast: bool,
+    ) -> Result<Sim, StartFailure> {
         let options = Options { chunk_rows: options.chunk_rows.clamp(1, CHUNK_ROWS), ..options };
         let (mut data, mut engine) =
             (Data::new(&program, seed, options.chunk_rows), Engine::new(&program, options));
-        if let Err(fault) = engine.start(&program, &mut data, settings) {
+        if let Err(fault) = engine.start(&program, &mut data, settings, with_cast) {
             let printed =
                 |report: Report| if let Event::Print(text) = report.event { Some(text) } else { None };
             return Err(StartFailure {
@@ -229,8 +250,8 @@ impl Onlooker {
             allowance: Allowance { words: usize::MAX, posts: 0 },
         };
         let result = self.file.run(program.routine(routine), &mut env, 0).then(|| read(&self.file, &env));
-        match self.outbox.events.pop() {
-            Some((_, Event::Fault(fault))) => Err(fault),
+        match self.outbox.notes.pop() {
+            Some((_, Note::Event(Event::Fault(fault)))) => Err(fault),
             _ => Ok(result),
         }
     }

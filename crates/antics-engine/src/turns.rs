@@ -54,7 +54,7 @@ impl Turns {
     pub fn collect(&mut self, machine: MachineId, index: usize, chunk: &Chunk, outbox: &mut Outbox) {
         for (row, errand) in outbox.errands.drain(..).filter(|(row, _)| !chunk.stopped.contains(*row)) {
             let errand = match errand {
-                Errand::Rule(rule, marks) => Errand::Rule(rule, shifted(marks, self.marks.len())),
+                Errand::Rule(pause, marks) => Errand::Rule(pause, shifted(marks, self.marks.len())),
                 Errand::Routine(routine, words) => Errand::Routine(routine, shifted(words, self.words.len())),
             };
             self.turns.push(Turn { machine, chunk: index as u32, row: row as u32, errand });
@@ -97,8 +97,8 @@ impl Turns {
             match &turn.errand {
                 // One that an earlier turn despawned decides no more; but what it did in Act is done.
                 Errand::Rule(..) if live.own().gone.contains(row) => {}
-                Errand::Rule(rule, marks) => {
-                    pass.decide(&mut One::new(live, file, row), true, *rule, slice(&self.marks, marks))
+                Errand::Rule(pause, marks) => {
+                    pass.resume(&mut One::new(live, file, row), pause, slice(&self.marks, marks))
                 }
                 Errand::Routine(routine, words) => {
                     let routine = live.program().routine(*routine);

@@ -1,16 +1,17 @@
 //! Runs one phase for some chunks, each on the path that suits it.
 
-use antics_compile::program::{MachineId, Program, RuleId};
+use antics_compile::program::{MachineId, Program};
 
 use crate::apart::{AGENT_ALLOWANCE, Allowance, Apart, Outbox, Outlook};
 use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
-use crate::data::selection::Selection;
+use crate::data::selection::{Lanes, Selection};
 use crate::decide::Pass;
 use crate::exec::batch::{Batch, Vectors};
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::simd::Simd;
 use crate::exec::{Env, Runner};
+use crate::notes::Note;
 use crate::{Cause, Event, Fault, Path};
 
 /// Below this many agents in a chunk, one at a time is faster.
@@ -33,16 +34,14 @@ pub struct Worker {
     one: Pass<bool>,
     many: Pass<Selection>,
     young: Vec<i32>,
-    /// The chunk as it was before a batch that may have to be undone.
-    before: Chunk,
     path: Path,
     simd: Simd,
 }
 
 impl Worker {
     pub fn new(program: &Program, path: Path, simd: Simd) -> Worker {
-        let (vectors, one, many, young, before) = Default::default();
-        Worker { scalars: Scalars::new(&program.registers), vectors, one, many, young, before, path, simd }
+        let (vectors, one, many, young) = Default::default();
+        Worker { scalars: Scalars::new(&program.registers), vectors, one, many, young, path, simd }
     }
 
     pub fn run(
@@ -81,8 +80,11 @@ impl Worker {
             young: &mut young,
             allowance: BATCH_ALLOWANCE,
         };
-        if !(is_batch && self.try_batch(phase, &mut env, lanes, next)) {
-            self.run_singly(phase, &mut env, lanes);
+        // Those that have events to take decide one at a time.
+        let quiet = if let Phase::Decide = phase { lanes & !env.own.stirred } else { lanes };
+        match is_batch.then(|| self.try_batch(phase, &mut env, quiet, next)).flatten() {
+            Some(unfinished) => self.run_singly(phase, &mut env, lanes & !quiet, unfinished),
+            None => self.run_singly(phase, &mut env, lanes, Selection::default()),
         }
         if !env.young.is_empty() {
             keep_held_lists(&mut env);
@@ -90,38 +92,59 @@ impl Worker {
         self.young = young;
     }
 
-    /// Whether the batch stands. One that takes too much memory is undone, since only
-    /// one agent at a time can it be told whose fault that is.
-    fn try_batch(&mut self, phase: Phase, env: &mut Apart, lanes: Selection, next: Option<&Chunk>) -> bool {
-        if env.machine.takes_memory {
-            self.before.clone_from(env.own);
+    /// Gives those that have more to do, if the batch stands. One that takes too much memory is undone, since
+    /// only one agent at a time can it be told whose fault that is.
+    fn try_batch(
+        &mut self,
+        phase: Phase,
+        env: &mut Apart,
+        lanes: Selection,
+        next: Option<&Chunk>,
+    ) -> Option<Selection> {
+        let (machine, mut unfinished) = (env.machine, Selection::default());
+        let batch = &mut Batch::new(env, &mut self.vectors, self.simd, next);
+        match phase {
+            Phase::Decide => {
+                let ended = self.many.tick(batch, lanes);
+                unfinished = self.many.unfinished(machine, env.own.stirred, ended) & !env.own.stopped;
+            }
+            Phase::Act => act(batch, lanes),
         }
-        run_phase(phase, &mut Batch::new(env, &mut self.vectors, self.simd, next), &mut self.many, lanes);
-        let is_too_much = env.outbox.events.iter().any(|(_, event)| is_out_of_memory(event));
+        let is_too_much = env.outbox.notes.iter().any(|(_, note)| is_out_of_memory(note));
         if is_too_much {
-            env.own.clone_from(&self.before);
+            self.vectors.undo.restore(env.own, lanes);
             *env.outbox = Outbox::default();
             env.young.clear();
         }
-        !is_too_much
+        (!is_too_much).then_some(unfinished)
     }
 
-    fn run_singly(&mut self, phase: Phase, env: &mut Apart, lanes: Selection) {
-        let mut held = 0;
-        for row in (0..env.own.len).filter(|&row| lanes.contains(row)) {
+    /// Runs the phase for `lanes`, and the rest of it for those that a batch has left `unfinished`.
+    fn run_singly(&mut self, phase: Phase, env: &mut Apart, lanes: Selection, unfinished: Selection) {
+        let (all, mut held) = (lanes | unfinished, 0);
+        if !all.any() {
+            return;
+        }
+        for row in (0..env.own.len).filter(|&row| all.contains(row)) {
             if env.young.len() > 2 * held + SLACK {
                 keep_held_lists(env);
                 std::mem::swap(env.young, &mut env.outbox.young);
                 held = env.young.len();
             }
             env.allowance = Allowance { words: env.young.len() + AGENT_ALLOWANCE.words, ..AGENT_ALLOWANCE };
-            run_phase(phase, &mut One::new(env, &mut self.scalars, row), &mut self.one, true);
+            match phase {
+                Phase::Decide if unfinished.contains(row) => {
+                    self.many.finish(&mut self.one, env, &mut self.scalars, row)
+                }
+                Phase::Decide => self.one.decide(&mut One::new(env, &mut self.scalars, row)),
+                Phase::Act => act(&mut One::new(env, &mut self.scalars, row), true),
+            }
         }
     }
 }
 
-fn is_out_of_memory(event: &Event) -> bool {
-    matches!(event, Event::Fault(Fault { cause: Cause::ListsFull | Cause::TooManyPosts, .. }))
+fn is_out_of_memory(note: &Note) -> bool {
+    matches!(note, Note::Event(Event::Fault(Fault { cause: Cause::ListsFull | Cause::TooManyPosts, .. })))
 }
 
 /// Moves the young lists that are still held to the outbox, and drops the rest.
@@ -133,15 +156,8 @@ fn keep_held_lists(env: &mut Apart) {
     env.young.clear();
 }
 
-pub fn run_phase<'p, R: Runner<'p>>(
-    phase: Phase,
-    runner: &mut R,
-    pass: &mut Pass<R::Lanes>,
-    lanes: R::Lanes,
-) {
-    match (phase, runner.env().machine().act) {
-        (Phase::Decide, _) => pass.decide(runner, lanes, RuleId(0), &[]),
-        (Phase::Act, Some(act)) => drop(runner.run(act, lanes)),
-        (Phase::Act, None) => {}
+pub fn act<'p, R: Runner<'p>>(runner: &mut R, lanes: R::Lanes) {
+    if let Some(act) = runner.env().machine().act {
+        runner.run(act, lanes);
     }
 }

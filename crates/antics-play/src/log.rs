@@ -31,7 +31,9 @@ impl Log {
     /// Returns whether it is a fault or a broken `always`.
     pub fn report(&mut self, report: &Report, program: &Program) -> bool {
         match &report.event {
-            Event::Transition { .. } => return false,
+            Event::Transition { .. } | Event::Command { .. } | Event::Start { .. } | Event::Abort(_) => {
+                return false;
+            }
             Event::Print(text) => {
                 self.note(format!("tick {} {}: {text}", report.tick, program.agent_name(report.agent)));
                 return false;

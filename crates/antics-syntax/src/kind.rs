@@ -48,18 +48,59 @@ pub enum Kind {
     Metric,
     /// `Text`, an expression.
     Always,
+    /// `Name`, `Parameters`?; or the `Flag` `any`.
+    Event,
+    /// `Name`, `Parameters`
+    Record,
+    /// `Name`, `Parameters`?, `Body`
+    Part,
+    /// `Text`
+    Use,
+    /// `Text`, `Seeds`?, `Block`
+    Test,
+    /// `Text`, then the `Flag` `never` and an expression, or the two expressions round `can reach`.
+    Prove,
     /// Members.
     Body,
-    /// `Flag`?, `Name`, `Body`
+    /// `Flag`?, `Name`, `Parameters`?, `Instance`?, `Holds`?, `Body`?
     State,
-    /// Paths.
+    /// `Name`, `Arguments`?: the part that a state is made from.
+    Instance,
+    /// Expressions.
+    Holds,
+    /// `Name`, `Type`?, `Value`?
+    Input,
+    /// `Name`, `Value`
+    Slots,
+    /// `Name`, `Parameters`?
+    Command,
+    /// `Name`, `Parameters`?, `Type`?
+    Task,
+    /// `Block`
+    Do,
+    /// Targets, `Block`?
     Initial,
     /// `Block`, after `enter`, `exit`, `tick` or `start`.
     Handler,
-    /// An expression or `Binding`, `Guard`?, `Arrow`?, `Block`?, after `when`, `after` or `every`.
+    /// A trigger, `Guard`?, `Arrow`?, `Block`?. After `when` the trigger is an expression or `Binding`, and
+    /// `Lasting`?; after `after` or `every`, an expression; after `on`, `Patterns`; and `now` has none.
     Rule,
-    /// Paths, or the `Flag` `stay`.
+    /// A `Pattern` or one of the `Flag`s `any`, `done` and `fail`, for each event.
+    Patterns,
+    /// `Name`, `Arguments`? of names.
+    Pattern,
+    /// The `Flag` `force`?, then targets, after the `Flag` `push`?; or the `Flag` `stay` or `pop`; or a `Choice`.
     Arrow,
+    /// `Path`, `Arguments`?. A target is one of these, or a `Resume`.
+    Target,
+    /// The `Flag` `shallow`?, `Path`, `Otherwise`?
+    Resume,
+    /// Targets, `Block`?, after `else`.
+    Otherwise,
+    /// `Margin`?, a `Body` of candidates, after `best` or `pick`.
+    Choice,
+    /// Targets, `Score`, `Guard`?
+    Candidate,
     /// Two expressions, `Flag`?
     Size,
     /// `Name`, `Text`?, then any of `Flag`, `Look` and a `Body` of looks.
@@ -71,13 +112,13 @@ pub enum Kind {
     Flag,
     /// A `Parameter` each.
     Parameters,
-    /// `Name`, `Type`?
+    /// `Name`, `Type`?, and in a record `Value`?
     Parameter,
     /// `Name`, `Type`? for its items, and the `Flag` `?` if it is optional.
     Type,
-    /// The expression after `=`.
+    /// The expression after `=` or `with`.
     Value,
-    /// The expression after `in`.
+    /// The expression after `in` or `within`.
     Within,
     /// The expression after `if`.
     Guard,
@@ -85,8 +126,22 @@ pub enum Kind {
     Score,
     /// The expression after `at`.
     At,
-    /// Expressions.
+    /// The expression after `to`.
+    To,
+    /// The expression after `after`, in a `send`.
+    Delay,
+    /// The expression after `for`, in a `when`.
+    Lasting,
+    /// The expression after `margin`.
+    Margin,
+    /// The expression after `until`.
+    Until,
+    /// The number after `for`, in a `test`.
+    Seeds,
+    /// Expressions, then any that are `Named`.
     Arguments,
+    /// `Name`, an expression.
+    Named,
     /// `Name`, an expression: `let x = optional` as a condition.
     Binding,
     Operator,
@@ -98,7 +153,7 @@ pub enum Kind {
     Assign,
     /// `Name`, an expression, `Block`
     For,
-    /// An expression, `Block`
+    /// An expression unless it is endless, `Block`
     Repeat,
     /// An expression, if it has one.
     Return,
@@ -106,6 +161,32 @@ pub enum Kind {
     Continue,
     /// An expression.
     Despawn,
+    /// `Name`, `Arguments`?, `To`?, `Delay`?
+    Send,
+    /// `Name`, `Arguments`?
+    Raise,
+    /// `Name`
+    Cancel,
+
+    // The steps of a `do`.
+    /// An expression, or `Until`.
+    Wait,
+    /// An expression or `Binding`.
+    Require,
+    /// `Block`, after `first`, `all`, `race`, `try` or `committed`.
+    Composite,
+    /// An expression or `Binding`, `Block`
+    While,
+    /// An expression, `Block`
+    Timeout,
+
+    // The steps of a `test`.
+    /// An expression; or `Until` and `Within`.
+    Run,
+    /// An expression or `Binding`.
+    Expect,
+    /// An expression, `Value`?, after `finish` or `fail`.
+    Answer,
 
     // Expressions. A `Name` is one too.
     Number,
@@ -126,6 +207,8 @@ pub enum Kind {
     Binary,
     /// An expression, `Operator`, `Path`
     Is,
+    /// An expression, `Operator`, `Name`, `Arguments`?
+    Did,
     /// An expression, `Name`
     Field,
     /// Two expressions.

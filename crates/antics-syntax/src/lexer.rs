@@ -38,10 +38,10 @@ const SLIPS: [(&str, &str); 10] = [
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-pub(crate) fn lex(text: &str) -> (Vec<Token<'_>>, Vec<Diagnostic>) {
+pub(crate) fn lex(text: &str, start: usize) -> (Vec<Token<'_>>, Vec<Diagnostic>) {
     let mut lexer = Lexer {
         text,
-        at: 0,
+        at: start,
         tokens: Vec::new(),
         errors: Vec::new(),
         quotes: Vec::new(),

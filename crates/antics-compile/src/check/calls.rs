@@ -1,14 +1,19 @@
-//! Calls of the model's own functions, and `spawn`.
+//! Calls of the model's own functions, `spawn`, and matching arguments to what takes them.
 
 use antics_syntax::{Kind, Node, closest};
 
 use super::builtins::FUNCTIONS;
 use super::effects::{Common, Effect};
 use super::names::Global;
-use super::{Checker, Want, expr};
-use crate::program::{MachineId, StateId, Type};
+use super::{Checker, Home, Want, expr};
+use crate::program::{Field, MachineId, StateId, Type};
 use crate::typed::{Builtin, DefinitionId, Expr, ExprKind, Owner};
 use crate::{Diagnostic, Span};
+
+/// What is in the list of this kind that `node` has, if it has one.
+pub(super) fn listed(node: Node, kind: Kind) -> Vec<Node> {
+    node.find(kind).iter().flat_map(|list| list.nodes()).collect()
+}
 
 impl Checker<'_> {
     fn visible_function(&self, name: &str) -> Option<DefinitionId> {
@@ -16,7 +21,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_function(&self, name: &str) -> bool {
-        self.visible_function(name).is_some() || FUNCTIONS.iter().any(|(function, _)| *function == name)
+        self.visible_function(name).is_some()
+            || self.visible_call(name).is_some()
+            || FUNCTIONS.iter().any(|(function, _)| *function == name)
     }
 
     pub(super) fn call(&mut self, node: Node) -> Expr {
@@ -25,6 +32,10 @@ impl Checker<'_> {
         let name = callee.name();
         match callee.kind() {
             Kind::Field => self.method(callee, &arguments, span),
+            Kind::Name if let Some(call) = self.visible_call(&name) => self.host_call(call, &arguments, span),
+            Kind::Name if let Some(&(Global::Record(index), _)) = self.globals.get(&*name) => {
+                self.record(index, &arguments, span)
+            }
             Kind::Name => {
                 match (self.visible_function(&name), FUNCTIONS.iter().find(|(function, _)| *function == name))
                 {
@@ -48,6 +59,7 @@ impl Checker<'_> {
     /// The arguments of a call that is wrong may hold mistakes of their own.
     pub(super) fn check_anyway(&mut self, arguments: &[Node]) {
         for &argument in arguments {
+            let argument = if argument.kind() == Kind::Named { argument.nth(1) } else { argument };
             if self.range(argument).is_none() {
                 self.expression(argument, Want::Any);
             }
@@ -58,10 +70,16 @@ impl Checker<'_> {
         let name = &*callee.name();
         let elsewhere =
             self.scopes.iter().find_map(|(home, scope)| home.filter(|_| scope.functions.contains_key(name)));
-        let declared = self.visible().flat_map(|scope| scope.functions.keys().map(String::as_str));
+        let declared = self
+            .visible()
+            .flat_map(|scope| scope.functions.keys().chain(scope.calls.keys()))
+            .map(String::as_str);
         match (elsewhere, closest(name, declared.chain(FUNCTIONS.map(|(name, _)| name)))) {
             _ if matches!(self.global_named(callee), Some(Global::Machine(_))) => {
                 format!("write `spawn {name}(…)`")
+            }
+            _ if self.events.contains_key(name) => {
+                format!("it is an event: write `raise {name}` or `send {name} to …`")
             }
             _ if matches!(name, "walk_to" | "path_cost" | "sees" | "within" | "at" | "marks") => {
                 "paths and senses are not in this version of Antics".into()
@@ -142,7 +160,7 @@ impl Checker<'_> {
         let Some(effects) = self.define(id, span) else { return self.unknown(span) };
         let function = &self.model.definitions[id.index()];
         let (name, declared, result) = (function.name.clone(), function.span, function.ty.clone());
-        let types: Vec<Type> = function.parameters.iter().map(|(_, ty)| ty.clone()).collect();
+        let fields: Vec<Field> = function.parameters.iter().map(|(_, field)| field.clone()).collect();
         let in_world = self.code.home.is_some_and(|(machine, _)| machine == MachineId::WORLD);
         let is_foreign = matches!(owner, Owner::Other(_)) || (matches!(owner, Owner::World) && !in_world);
         if is_foreign && (effects.has(Effect::Writes) || effects.has(Effect::Shares)) {
@@ -153,7 +171,7 @@ impl Checker<'_> {
                 hint,
             );
         }
-        let Some(arguments) = self.arguments(&name, declared, &types, arguments, span) else {
+        let Some(arguments) = self.arguments(&name, declared, &fields, arguments, span) else {
             return self.unknown(span);
         };
         self.inherits(&effects, span);
@@ -168,37 +186,93 @@ impl Checker<'_> {
         expr(ExprKind::Call(owner, id, arguments), result, span)
     }
 
-    fn arguments(
+    /// What is given for each of `names`: in order, then by name. One that `may_lack` can be left out.
+    pub(super) fn matched<'n>(
+        &mut self,
+        (name, declared): (&str, Span),
+        names: &[String],
+        may_lack: impl Fn(usize) -> bool,
+        given: &[Node<'n>],
+        span: Span,
+    ) -> Option<Vec<Option<Node<'n>>>> {
+        let mut places = vec![None; names.len()];
+        let is_named = |argument: &Node| argument.kind() == Kind::Named;
+        let plural = if names.len() == 1 { "" } else { "s" };
+        let miscount =
+            (span, format!("`{name}` takes {} argument{plural}, not {}", names.len(), given.len()));
+        let placed = given.iter().enumerate().try_for_each(|(index, &argument)| {
+            let (label, at) = (argument.nth(0).name(), argument.nth(0).span());
+            let (place, value) = match is_named(&argument) {
+                true => match names.iter().position(|name| *name == label) {
+                    Some(place) => (place, argument.nth(1)),
+                    None => return Err((at, format!("`{name}` takes nothing called `{label}`"))),
+                },
+                false if index > 0 && is_named(&given[index - 1]) => {
+                    return Err((argument.span(), "an argument after a named one needs its name too".into()));
+                }
+                false => (index, argument),
+            };
+            match places.get_mut(place).ok_or_else(|| miscount.clone())?.replace(value) {
+                Some(_) => Err((at, format!("`{label}` is given twice"))),
+                None => Ok(()),
+            }
+        });
+        let (at, message) =
+            match (placed, (0..names.len()).find(|&index| places[index].is_none() && !may_lack(index))) {
+                (Ok(()), None) => return Some(places),
+                _ if given.iter().any(|argument| argument.holds(Kind::Error)) => return None,
+                (Err(wrong), _) => wrong,
+                (_, Some(index)) if given.iter().any(is_named) => {
+                    (span, format!("`{name}` needs its `{}` too", names[index]))
+                }
+                _ => miscount,
+            };
+        let hint = format!("write `{name}({})`", names.join(", "));
+        self.report(Diagnostic::error(at, message, hint).related(declared, "it is declared here"));
+        None
+    }
+
+    pub(super) fn arguments(
         &mut self,
         name: &str,
         declared: Span,
-        types: &[Type],
+        fields: &[Field],
         given: &[Node],
         span: Span,
     ) -> Option<Vec<Expr>> {
-        if given.len() == types.len() {
-            return Some(given.iter().zip(types).map(|(argument, ty)| self.typed(*argument, ty)).collect());
-        }
-        if given.iter().any(|argument| argument.kind() == Kind::Error) {
+        let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
+        let Some(places) = self.matched((name, declared), &names, |_| false, given, span) else {
+            self.check_anyway(given);
             return None;
-        }
-        self.check_anyway(given);
-        let plural = if types.len() == 1 { "" } else { "s" };
-        let message = format!("`{name}` takes {} argument{plural}, not {}", types.len(), given.len());
-        let usage = types.iter().map(|ty| self.type_name(ty)).collect::<Vec<_>>().join(", ");
-        self.report(
-            Diagnostic::error(span, message, format!("write `{name}({usage})`"))
-                .related(declared, "it is declared here"),
-        );
-        None
+        };
+        Some(
+            places
+                .into_iter()
+                .flatten()
+                .zip(fields)
+                .map(|(argument, field)| self.typed(argument, &field.ty))
+                .collect(),
+        )
+    }
+
+    /// The arguments that `node` gives to a machine or state.
+    pub(super) fn state_arguments(&mut self, (machine, state): Home, node: Node) -> Option<Vec<Expr>> {
+        let ids = self.body((machine, state)).arguments.clone();
+        let field = |id: DefinitionId| Field {
+            ty: self.type_of(id, node.span()),
+            name: self.model.definitions[id.index()].name.clone(),
+        };
+        let fields: Vec<Field> = ids.into_iter().map(field).collect();
+        let state = self.chart(machine).state(state);
+        let (name, declared) = (state.name.clone(), state.span);
+        self.arguments(&name, declared, &fields, &listed(node, Kind::Arguments), node.span())
     }
 
     pub(super) fn spawn(&mut self, node: Node, want: Want) -> Expr {
         let (name, span) = (node.nth(0), node.span());
-        let given: Vec<Node> = node.find(Kind::Arguments).iter().flat_map(|list| list.nodes()).collect();
         let at = node.part(Kind::At).filter(|at| self.needs_grid("`at`", at.span()));
         let at = at.map(|at| Box::new(self.typed(at, &Type::Cell)));
-        let Some(&(Global::Machine(machine), declared)) = self.globals.get(&*name.name()) else {
+        let Some(&(Global::Machine(machine), _)) = self.globals.get(&*name.name()) else {
             let names = self.model.machines[1..].iter().map(|machine| machine.chart.name.as_str());
             let hint = closest(&name.name(), names)
                 .map_or(format!("declare it with `machine {} {{ … }}`", name.text()), |meant| {
@@ -206,9 +280,7 @@ impl Checker<'_> {
                 });
             return self.error(name.span(), format!("no machine is called `{}`", name.name()), hint);
         };
-        let parameters = self.model.machines[machine.index()].arguments.clone();
-        let types: Vec<Type> = parameters.into_iter().map(|id| self.type_of(id, span)).collect();
-        let Some(arguments) = self.arguments(&name.name(), declared, &types, &given, span) else {
+        let Some(arguments) = self.state_arguments((machine, StateId::ROOT), node) else {
             return self.unknown(span);
         };
         self.code.effects.written.insert(Common::Agents(machine));

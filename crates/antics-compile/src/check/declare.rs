@@ -2,6 +2,7 @@
 
 use antics_syntax::{Kind, Node};
 
+use super::calls::listed;
 use super::definitions::Pending;
 use super::names::Global;
 use super::{Checker, Home};
@@ -14,21 +15,32 @@ const MAX_RATE: u32 = 100_000;
 const MAX_TILES: usize = 256;
 
 impl<'a> Checker<'a> {
-    pub(super) fn declare(&mut self, root: Node<'a>) {
-        let world = self.only(root, Kind::World, "`world`");
-        let size = world.and_then(|world| self.only(world.nth(0), Kind::Size, "`size`"));
+    pub(super) fn declare(&mut self, top: &[Node<'a>]) {
+        let all = |kind| top.iter().copied().filter(move |node| node.kind() == kind);
+        let world = self.only(all(Kind::World), "`world`");
+        let size = world.and_then(|world| self.only(world.nth(0).all(Kind::Size), "`size`"));
         self.has_grid = size.is_some() || world.is_some_and(|world| world.nth(0).find(Kind::Tile).is_some());
         self.wraps = size.is_some_and(|size| size.has_flag("wrap"));
-        if let Some(rate) = self.only(root, Kind::Rate, "`rate`") {
+        // Files that use one another may each state the rate.
+        let mut rates: Vec<Node> = all(Kind::Rate).collect();
+        rates.dedup_by_key(|rate| rate.spelling());
+        if let Some(rate) = self.only(rates.into_iter(), "`rate`") {
             self.rate(rate.nth(0));
         }
+        for part in all(Kind::Part) {
+            self.global(part.nth(0), Global::Part(self.parts.len()));
+            self.parts.push(part);
+        }
         self.machine("world", world);
-        for node in root.nodes() {
+        for &node in top {
             match node.kind() {
                 Kind::Param => drop(self.definition(node, Sort::Param, None)),
                 Kind::Let => drop(self.definition(node, Sort::Constant, None)),
                 Kind::Fn => drop(self.definition(node, Sort::Function, None)),
                 Kind::Enum => self.enumeration(node),
+                Kind::Record => self.declare_record(node),
+                Kind::Event | Kind::Command | Kind::Task => self.declare_signature(node, None),
+                Kind::Use => drop(self.plain_text(node.nth(0))),
                 Kind::Machine => {
                     self.global(node.nth(0), Global::Machine(MachineId::new(self.model.machines.len())));
                     self.machine(&node.nth(0).name(), Some(node));
@@ -48,18 +60,18 @@ impl<'a> Checker<'a> {
             (Some(_), None) => self.add_tile("ground", false),
             _ => {}
         }
-        if world.is_none() && self.model.machines.len() == 1 && self.diagnostics.is_empty() {
+        let shares = top
+            .iter()
+            .any(|node| matches!(node.kind(), Kind::Part | Kind::Event | Kind::Record | Kind::Test));
+        if world.is_none() && self.model.machines.len() == 1 && self.diagnostics.is_empty() && !shares {
             let hint = "start with `machine Mood { state Happy {} }`, or try `antics new`";
             self.error(Span::default(), "this model has no machine and no world", hint);
         }
-        if world.is_none() {
-            self.spawn_one_of_each();
-        }
+        self.model.has_world = world.is_some();
     }
 
-    /// The one child of its kind that `parent` may have.
-    fn only(&mut self, parent: Node<'a>, kind: Kind, what: &str) -> Option<Node<'a>> {
-        let mut all = parent.all(kind);
+    /// The one of its kind that a model may have.
+    fn only(&mut self, mut all: impl Iterator<Item = Node<'a>>, what: &str) -> Option<Node<'a>> {
         let first = all.next()?;
         for other in all {
             let error =
@@ -80,7 +92,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn global(&mut self, name: Node, global: Global) {
+    pub(super) fn global(&mut self, name: Node, global: Global) {
         if name.kind() == Kind::Name && self.is_free_at_top(name) {
             self.globals.insert(name.name().into(), (global, name.span()));
         }
@@ -140,7 +152,7 @@ impl<'a> Checker<'a> {
         self.model.enums.push(program::Enum { name: node.nth(0).name().into(), variants });
     }
 
-    fn definition(&mut self, node: Node<'a>, sort: Sort, home: Option<Home>) -> DefinitionId {
+    pub(super) fn definition(&mut self, node: Node<'a>, sort: Sort, home: Option<Home>) -> DefinitionId {
         let (id, name) = (DefinitionId::new(self.pending.len()), node.nth(0));
         let is_function = sort == Sort::Function;
         let free = name.kind() == Kind::Name
@@ -154,6 +166,12 @@ impl<'a> Checker<'a> {
                 self.duplicate(what, &name.name(), name.span(), self.model.definitions[first.index()].span);
             }
         }
+        self.unlisted(node, sort, home)
+    }
+
+    /// A definition that no scope has a name for.
+    pub(super) fn unlisted(&mut self, node: Node<'a>, sort: Sort, home: Option<Home>) -> DefinitionId {
+        let (id, name) = (DefinitionId::new(self.pending.len()), node.nth(0));
         self.pending.push(Pending::new(node));
         self.model.definitions.push(Definition {
             name: name.name().into(),
@@ -180,52 +198,74 @@ impl<'a> Checker<'a> {
         self.model.machines.push(Machine { chart, ..Machine::default() });
         self.states_by_name.push(Default::default());
         self.acts.push(Default::default());
-        for parameter in
-            node.and_then(|node| node.find(Kind::Parameters)).iter().flat_map(|list| list.nodes())
-        {
-            let argument = self.definition(parameter, Sort::Argument, Some((id, StateId::ROOT)));
-            self.model.machines[id.index()].arguments.push(argument);
-        }
         let span =
             node.map(|node| node.find(Kind::Name).unwrap_or(node.keyword()).span()).unwrap_or_default();
         let root = program::State { name: name.into(), span, ..Default::default() };
-        self.state(id, root, node.and_then(|node| node.find(Kind::Body)), &mut 0);
+        self.state(id, root, node, &mut 0);
     }
 
     /// Declares a state and all within it. `rules` counts the machine's rules so far.
-    fn state(&mut self, machine: MachineId, state: program::State, body: Option<Node<'a>>, rules: &mut u32) {
+    fn state(&mut self, machine: MachineId, state: program::State, node: Option<Node<'a>>, rules: &mut u32) {
         let owner = &mut self.model.machines[machine.index()];
         let id = StateId::new(owner.bodies.len());
-        owner.chart.states.push(state);
+        let (home, parameters) =
+            ((machine, id), node.map(|node| listed(node, Kind::Parameters)).unwrap_or_default());
+        owner.chart.states.push(program::State { has_arguments: !parameters.is_empty(), ..state });
         owner.bodies.push(Body::default());
-        let home = (machine, id);
-        for member in body.iter().flat_map(|body| body.nodes()) {
-            let world_only =
-                matches!(member.kind(), Kind::Size | Kind::Tile) || member.keyword().text() == "start";
-            match member.kind() {
-                _ if world_only && home != (MachineId::WORLD, StateId::ROOT) => {
-                    let word = member.keyword();
-                    let hint = if word.text() == "start" { "here, write `enter`" } else { "move it there" };
-                    self.error(
-                        word.span(),
-                        format!("`{}` belongs directly in the `world`", word.text()),
-                        hint,
-                    );
-                }
-                Kind::Let | Kind::Var => {
-                    let sort = if member.kind() == Kind::Let { Sort::Let } else { Sort::Var };
-                    let variable = self.definition(member, sort, Some(home));
-                    self.body(home).variables.push(variable);
-                }
-                Kind::Fn => drop(self.definition(member, Sort::Function, Some(home))),
-                Kind::State => self.child(home, member, rules),
-                Kind::Tile => self.tile(member),
-                kind => *rules += u32::from(kind == Kind::Rule),
-            }
-            self.members.push((home, member));
+        for parameter in parameters {
+            let argument = self.definition(parameter, Sort::Argument, Some(home));
+            self.body(home).arguments.push(argument);
+        }
+        if let Some(node) = node {
+            self.members.extend(node.all(Kind::Holds).map(|holds| (home, holds)));
+            node.all(Kind::Instance).for_each(|instance| self.expand(home, instance, rules));
+            listed(node, Kind::Body).into_iter().for_each(|member| self.declare_member(home, member, rules));
         }
         let states = &mut self.model.machines[machine.index()].chart.states;
         (states[id.index()].end, states[id.index()].rules_end) = (StateId::new(states.len()), RuleId(*rules));
+    }
+
+    pub(super) fn declare_member(&mut self, home: Home, member: Node<'a>, rules: &mut u32) {
+        let (kind, word) = (member.kind(), member.keyword());
+        let world_only = matches!(kind, Kind::Size | Kind::Tile) || word.text() == "start";
+        match kind {
+            _ if world_only && home != (MachineId::WORLD, StateId::ROOT) => {
+                let hint = if word.text() == "start" { "here, write `enter`" } else { "move it there" };
+                self.error(word.span(), format!("`{}` belongs directly in the `world`", word.text()), hint);
+            }
+            Kind::Input | Kind::Slots | Kind::Event | Kind::Command | Kind::Task
+                if home.1 != StateId::ROOT =>
+            {
+                let message = format!("`{}` belongs directly in a machine or the `world`", word.text());
+                self.error(word.span(), message, "move it out of this state");
+            }
+            Kind::State if self.chart(home.0).state(home.1).is_final => {
+                self.error(
+                    word.span(),
+                    "a final state has no states in it",
+                    "remove `final`, or move this out",
+                );
+            }
+            _ => {}
+        }
+        match kind {
+            Kind::Let | Kind::Var | Kind::Input | Kind::Slots => {
+                let sort = match kind {
+                    Kind::Let => Sort::Let,
+                    Kind::Var => Sort::Var,
+                    Kind::Input => Sort::Input,
+                    _ => Sort::Slots,
+                };
+                let variable = self.definition(member, sort, Some(home));
+                self.body(home).variables.push(variable);
+            }
+            Kind::Fn => drop(self.definition(member, Sort::Function, Some(home))),
+            Kind::Event | Kind::Command | Kind::Task => self.declare_signature(member, Some(home)),
+            Kind::State => self.child(home, member, rules),
+            Kind::Tile if home == (MachineId::WORLD, StateId::ROOT) => self.tile(member),
+            _ => *rules += u32::from(kind == Kind::Rule),
+        }
+        self.members.push((home, member));
     }
 
     fn child(&mut self, (machine, parent): Home, node: Node<'a>, rules: &mut u32) {
@@ -244,18 +284,16 @@ impl<'a> Checker<'a> {
             Some(first) if name.is_some() => self.duplicate("a state", &text, span, first),
             _ => namesakes.push(id),
         }
-        let body = node.find(Kind::Body);
-        if let Some(inner) = body.and_then(|body| body.find(Kind::State)).filter(|_| node.has_flag("final")) {
-            self.error(
-                inner.keyword().span(),
-                "a final state has no states in it",
-                "remove `final`, or move this out",
-            );
-        }
-        let parallel = node.has_flag("parallel");
-        let state =
-            program::State { name: text.into(), span, parent: Some(parent), parallel, ..Default::default() };
-        self.state(machine, state, body, rules);
+        let (parallel, is_final) = (node.has_flag("parallel"), node.has_flag("final"));
+        let state = program::State {
+            name: text.into(),
+            span,
+            parent: Some(parent),
+            parallel,
+            is_final,
+            ..Default::default()
+        };
+        self.state(machine, state, Some(node), rules);
     }
 
     fn tile(&mut self, node: Node) {

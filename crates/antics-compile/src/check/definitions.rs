@@ -7,11 +7,13 @@ use antics_syntax::{Kind, Node};
 use super::effects::{Effect, Effects, Setting};
 use super::{Checker, Context, Returns, Want, expr};
 use crate::Span;
-use crate::program::{MachineId, Type};
+use crate::program::{Field, MachineId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Sort};
 
 pub(super) struct Pending<'a> {
     node: Node<'a>,
+    /// For a part's argument: what the state gives it.
+    pub given: Option<Node<'a>>,
     progress: Progress,
 }
 
@@ -23,7 +25,7 @@ enum Progress {
 
 impl<'a> Pending<'a> {
     pub fn new(node: Node<'a>) -> Self {
-        Pending { node, progress: Progress::Waiting }
+        Pending { node, given: None, progress: Progress::Waiting }
     }
 }
 
@@ -56,8 +58,11 @@ impl Checker<'_> {
         }
         let setting = match sort {
             Sort::Param => Setting::Fixed("a param"),
+            Sort::Constant if node.kind() == Kind::Parameter => Setting::Fixed("a field's default"),
             Sort::Constant => Setting::Fixed("a top-level `let`"),
-            Sort::Let | Sort::Var if home.is_some_and(|(machine, _)| machine != MachineId::WORLD) => {
+            Sort::Let | Sort::Var | Sort::Input | Sort::Slots
+                if home.is_some_and(|(machine, _)| machine != MachineId::WORLD) =>
+            {
                 Setting::Pure("the first value of an agent's variable")
             }
             _ => Setting::Code,
@@ -88,7 +93,7 @@ impl Checker<'_> {
 
     /// The type of a param or variable.
     pub(super) fn type_of(&mut self, id: DefinitionId, used: Span) -> Type {
-        let Pending { node, progress } = &self.pending[id.index()];
+        let Pending { node, progress, .. } = &self.pending[id.index()];
         let is_member = self.model.definitions[id.index()].home.is_some();
         // A stated type is known without the first value, which may well read the same variable of another agent.
         if let Some(stated) =
@@ -108,7 +113,7 @@ impl Checker<'_> {
     /// The type of something that lasts from tick to tick.
     fn stored_type(&mut self, node: Node) -> Type {
         let ty = self.resolve_type(node);
-        if matches!(ty, Type::Agent(_)) {
+        if matches!(ty, Type::Agent(_) | Type::Anyone) {
             let message = "an agent may be gone by the next tick, so a variable that holds one is optional";
             self.error(node.span(), message, format!("write `{}?`", node.text()));
             return Type::Unknown;
@@ -118,8 +123,11 @@ impl Checker<'_> {
 
     fn variable(&mut self, id: DefinitionId, node: Node, sort: Sort) -> (Type, Expr) {
         let stated = node.find(Kind::Type).map(|ty| self.stored_type(ty));
-        let mut value = self.first_value(node, stated);
-        if let Type::Agent(_) = value.ty {
+        let given = self.pending[id.index()].given;
+        self.code.outside = given.and(self.code.home);
+        let stated = if sort == Sort::Slots { Some(Type::Int) } else { stated };
+        let mut value = self.first_value(node, given.or(node.part(Kind::Value)), stated);
+        if let Type::Agent(_) | Type::Anyone = value.ty {
             let optional = Type::optional(value.ty.clone());
             value = self.coerce(value, &optional);
         }
@@ -130,9 +138,9 @@ impl Checker<'_> {
     }
 
     /// What a `let` or `var` starts as.
-    pub(super) fn first_value(&mut self, node: Node, stated: Option<Type>) -> Expr {
+    pub(super) fn first_value(&mut self, node: Node, given: Option<Node>, stated: Option<Type>) -> Expr {
         let name = node.nth(0);
-        match (node.part(Kind::Value), stated) {
+        match (given, stated) {
             (Some(value), Some(ty)) => Expr { ty: ty.clone(), ..self.typed(value, &ty) },
             (Some(value), None) => {
                 let value = self.value(value);
@@ -149,7 +157,7 @@ impl Checker<'_> {
                 }
                 value
             }
-            (None, Some(Type::Agent(_))) => {
+            (None, Some(Type::Agent(_) | Type::Anyone)) => {
                 self.error(name.span(), "this needs a first value", "give it an agent")
             }
             (None, Some(ty)) => expr(ExprKind::Zero, ty, name.span()),
@@ -158,7 +166,7 @@ impl Checker<'_> {
     }
 
     fn param(&mut self, id: DefinitionId, node: Node, value: &mut Expr) {
-        if matches!(value.ty, Type::List(_) | Type::Optional(_)) {
+        if matches!(value.ty, Type::List(_) | Type::Optional(_) | Type::Record(_) | Type::Handle) {
             let message = format!("a param cannot be {}", self.describe(&value.ty));
             self.error(value.span, message, "use a number, duration, bool, text, enum, tile, cell or vector");
         }
@@ -189,7 +197,9 @@ impl Checker<'_> {
                 self.duplicate("an argument", &name.name(), name.span(), first.span);
             }
             let local = self.declare_local(name, ty.clone(), false);
-            self.model.definitions[id.index()].parameters.push((local, ty));
+            self.model.definitions[id.index()]
+                .parameters
+                .push((local, Field { name: name.name().into(), ty }));
         }
         let Some(block) = node.find(Kind::Block) else { return (Type::Unknown, self.unknown(node.span())) };
         let body = match node.find(Kind::Type).map(|ty| self.resolve_type(ty)) {

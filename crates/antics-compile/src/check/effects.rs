@@ -13,7 +13,7 @@ pub(super) enum Effect {
     KeepsSpawn,
     /// Changes a tile or a world variable, moves a solid agent, spawns or despawns.
     Shares,
-    /// Changes the agent's own variables, or moves an agent that is not solid.
+    /// Changes the agent's own variables, moves an agent that is not solid, or sends something.
     Writes,
     Steps,
     Jumps,
@@ -69,8 +69,9 @@ impl Effects {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Setting {
     Code,
-    /// An agent's `tick`.
+    /// An agent's `tick` or `do`.
     Act,
+    Test,
     /// Something that may draw but changes nothing, and its description.
     Pure(&'static str),
     Report,
@@ -84,11 +85,12 @@ impl Setting {
         let changes = effect <= Effect::Writes;
         Some(match self {
             Setting::Act if effect == Effect::Places => (
-                "`place` cannot run in an agent's `tick`, where changes to the grid are queued".into(),
+                "`place` cannot run in an agent's `tick` or `do`, where changes to the grid are queued"
+                    .into(),
                 "do it in a rule, which takes a turn: `when condition { … }`",
             ),
             Setting::Act if effect == Effect::KeepsSpawn => (
-                "in an agent's `tick`, `spawn` is queued, so there is no agent to keep yet".into(),
+                "in an agent's `tick` or `do`, `spawn` is queued, so there is no agent to keep yet".into(),
                 "pass it arguments, or spawn it in a rule: `when condition { … }`",
             ),
             Setting::Pure(what) if changes => (
@@ -154,15 +156,16 @@ impl Checker<'_> {
         result
     }
 
-    pub(super) fn warn_of_races(&mut self, tick: &Effects, span: Span) {
+    pub(super) fn warn_of_races(&mut self, tick: &Effects, word: &str, span: Span) {
         for common in tick.tested.intersection(&tick.written) {
             let thing = match common {
                 Common::Tiles => "a tile".into(),
                 Common::Agents(machine) => format!("which `{}`s there are", self.chart(*machine).name),
                 Common::Variable(id) => format!("`world.{}`", self.model.definitions[id.index()].name),
             };
-            let message =
-                format!("this `tick` tests and changes {thing}, so several agents may pass the test at once");
+            let message = format!(
+                "this `{word}` tests and changes {thing}, so several agents may pass the test at once"
+            );
             let hint = "if only one should, make it a rule, where agents take turns: `when condition { … }`";
             self.diagnostics.push(Diagnostic::warning(span, message, hint));
         }

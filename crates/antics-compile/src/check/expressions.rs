@@ -2,7 +2,7 @@
 
 use antics_syntax::{Kind, Node, closest, unescape};
 
-use super::effects::Effect;
+use super::effects::{Effect, Setting};
 use super::names::{Global, dotted};
 use super::types::is_number;
 use super::{Checker, Want, expr};
@@ -12,7 +12,7 @@ use crate::typed::{Arithmetic, Builtin, Expr, ExprKind, Owner, Pick, Query};
 
 /// How deep code may nest, with the functions that it calls written out. It bounds the compiler's stack.
 const MAX_DEPTH: u32 = 200;
-const MAX_LIST_DEPTH: usize = 16;
+pub(super) const MAX_LIST_DEPTH: usize = 16;
 
 impl Checker<'_> {
     /// An expression of any type.
@@ -66,6 +66,7 @@ impl Checker<'_> {
             Kind::Unary => self.unary(node),
             Kind::Binary => self.binary(node),
             Kind::Is => self.is(node),
+            Kind::Did => self.did(node),
             Kind::Field => self.field(node),
             Kind::Index => self.index(node),
             Kind::Call => self.call(node),
@@ -163,9 +164,7 @@ impl Checker<'_> {
                 self.unify_all(items)
             }
         };
-        if std::iter::successors(Some(&ty), |ty| ty.lists().next().map(|held| held.item)).count()
-            > MAX_LIST_DEPTH
-        {
+        if ty.depth() >= MAX_LIST_DEPTH {
             let message = format!("these lists are nested more than {MAX_LIST_DEPTH} deep");
             return self.error(node.span(), message, "keep the items in one list");
         }
@@ -226,7 +225,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The variable that `owner.name` means. Only an agent itself sees those of its states.
+    /// The variable that `owner.name` means. Only an agent itself, and a test, see those of its states.
     pub(super) fn member_named(
         &mut self,
         owner: &Owner,
@@ -236,7 +235,14 @@ impl Checker<'_> {
         let root = self.scopes.get(&Some((machine, StateId::ROOT))).map(|scope| &scope.variables);
         let is_own = |id: &crate::typed::DefinitionId| self.model.definitions[id.index()].home.is_some();
         let own = self.visible_variable(&name.name()).filter(is_own).filter(|_| matches!(owner, Owner::This));
-        let found = own.or_else(|| root?.get(&*name.name()).copied());
+        let of_a_state = || {
+            let scopes = self
+                .scopes
+                .range(Some((machine, StateId::ROOT))..Some((MachineId(machine.0 + 1), StateId::ROOT)));
+            let mut all = scopes.filter_map(|(_, scope)| scope.variables.get(&*name.name()).copied());
+            all.next().filter(|_| self.code.setting == Setting::Test && all.next().is_none())
+        };
+        let found = own.or_else(|| root?.get(&*name.name()).copied()).or_else(of_a_state);
         if found.is_none() {
             let pos = self.chart(machine).on_grid.then(|| "pos".to_string());
             let names = root.into_iter().flat_map(|names| names.keys().cloned()).chain(pos).collect();
@@ -254,8 +260,16 @@ impl Checker<'_> {
         self.error(name.span(), format!("{owner} has no {what} called `{}`", name.name()), hint)
     }
 
-    /// Which of a cell's or vector's parts `name` is, and that part's type.
+    /// Which of a cell's, vector's or record's parts `name` is, and that part's type.
     pub(super) fn component_named(&mut self, whole: &Type, name: Node, span: Span) -> Option<(usize, Type)> {
+        if let Type::Record(record) = whole {
+            let index = record.fields.iter().position(|field| field.name == name.name());
+            if index.is_none() {
+                let names = record.fields.iter().map(|field| field.name.clone()).collect();
+                self.no_member(&format!("`{}`", record.name), "field", name, names);
+            }
+            return index.map(|index| (index, record.fields[index].ty.clone()));
+        }
         let (names, ty): (&[&str], _) = match whole {
             Type::Cell => (&["x", "y"], Type::Int),
             Type::Vec2 => (&["x", "y"], Type::Float),
@@ -268,6 +282,11 @@ impl Checker<'_> {
             (Some(_), _) => self.error(name.span(), "a length cannot be set", "use `append` or `remove_at`"),
             (_, Type::Unknown) => self.unknown(span),
             (_, Type::Optional(_)) => self.may_be_none(span),
+            (_, Type::Anyone) => self.error(
+                span,
+                "this agent may be of any kind",
+                "find it with `any x in Kind if x == …`, or let the event carry the value",
+            ),
             _ => self.no_member(
                 &self.describe(whole),
                 "field",

@@ -129,7 +129,7 @@ impl Checker<'_> {
                 if is_cell
                     && matches!(
                         self.model.definitions[id.index()].sort,
-                        Sort::Var | Sort::Let | Sort::Param
+                        Sort::Var | Sort::Let | Sort::Input | Sort::Param
                     ) =>
             {
                 self.model.marks.push(id);
@@ -140,7 +140,8 @@ impl Checker<'_> {
 
     /// Art that cannot be had costs only the art, so it gets a warning.
     fn sprite(&mut self, file: Node, column: u32, row: u32, line: Node) -> Option<Sprite> {
-        let name = self.plain_text(file)?;
+        let user = self.paths.iter().rfind(|path| path.text.start <= file.span().start as usize)?;
+        let name = crate::uses::beside(&user.path, &self.plain_text(file)?);
         let image = self.model.images.iter().position(|image| image.name == name).unwrap_or_else(|| {
             let bytes = self.files.read(&name).and_then(|bytes| match png_size(&bytes) {
                 Some(_) => Ok(bytes),

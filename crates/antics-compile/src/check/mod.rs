@@ -3,6 +3,7 @@
 //! Everything is declared first. Variables and functions are then checked when they are first needed,
 //! so they can be written in any order. A mistake gives the type `Unknown`, which silences its echoes.
 
+mod arrows;
 mod branches;
 mod builtins;
 mod calls;
@@ -10,30 +11,54 @@ mod declare;
 mod definitions;
 mod effects;
 mod expressions;
+mod handlers;
+mod lints;
 mod looks;
+mod messages;
 mod names;
 mod operators;
+mod parts;
+mod records;
 mod rules;
 mod statements;
 mod states;
+mod steps;
+mod tests;
 mod types;
 mod writes;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use antics_syntax::Node;
 
 use self::definitions::Pending;
 use self::effects::{Effects, Setting};
 use self::names::{Global, Local, Scope};
-use crate::program::{EnumId, MachineId, StateId, Type};
+use self::records::Declared;
+use crate::program::{EnumId, EventId, MachineId, StateId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Model};
+use crate::uses::File;
 use crate::{Diagnostic, Severity, Sources, Span};
 
-pub fn check(root: Node, files: &dyn Sources, diagnostics: &mut Vec<Diagnostic>) -> Model {
+/// `roots` has the tree of each of `paths`, of which the first is the model's own.
+pub fn check(
+    roots: &[Node],
+    paths: &[File],
+    files: &dyn Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Model {
     let mut checker = Checker {
         model: Model { rate: 60, ..Model::default() },
         files,
+        paths,
+        records: Vec::new(),
+        events: BTreeMap::new(),
+        senders: BTreeMap::new(),
+        signatures: Vec::new(),
+        parts: Vec::new(),
+        instances: BTreeSet::new(),
+        expanding: Vec::new(),
+        expanded: 0,
         diagnostics,
         globals: BTreeMap::new(),
         variants: BTreeMap::new(),
@@ -47,13 +72,23 @@ pub fn check(root: Node, files: &dyn Sources, diagnostics: &mut Vec<Diagnostic>)
         code: Context::new(None, Setting::Code),
         depth: 0,
     };
-    checker.declare(root);
+    let top: Vec<Node> = roots.iter().flat_map(|root| root.nodes()).collect();
+    checker.declare(&top);
+    for index in 0..checker.records.len() {
+        checker.record_type(index, Span::default());
+    }
+    checker.resolve_signatures();
+    checker.find_senders(&top);
     checker.initial_states();
     for index in 0..checker.pending.len() {
         checker.define(DefinitionId::new(index), Span::default());
     }
     checker.members();
-    checker.reports(root);
+    checker.reports(&top);
+    checker.tests(roots[0]);
+    if checker.diagnostics.iter().all(|found| found.severity != Severity::Error) {
+        checker.lint();
+    }
     checker.model
 }
 
@@ -64,7 +99,19 @@ struct Checker<'a> {
     model: Model,
     files: &'a dyn Sources,
     diagnostics: &'a mut Vec<Diagnostic>,
-    /// The machines, enums and tiles.
+    paths: &'a [File],
+    records: Vec<Declared<'a>>,
+    events: BTreeMap<String, EventId>,
+    /// The kinds of agent that send or raise each event.
+    senders: BTreeMap<EventId, BTreeSet<MachineId>>,
+    /// The declarations of events, commands and tasks, in written order.
+    signatures: Vec<Node<'a>>,
+    parts: Vec<Node<'a>>,
+    /// The states that are made from parts; the parts that are being written out; and the bytes of all so far.
+    instances: BTreeSet<Home>,
+    expanding: Vec<usize>,
+    expanded: usize,
+    /// The machines, enums, records, parts and tiles.
     globals: BTreeMap<String, (Global, Span)>,
     variants: BTreeMap<String, Vec<(EnumId, i32)>>,
     /// The variables and functions of each state, and of the top level.
@@ -94,6 +141,12 @@ struct Context {
     defining: Option<DefinitionId>,
     returns: Returns,
     loops: u32,
+    /// In the arguments of a part: the state that is made from it, whose variables do not exist yet.
+    outside: Option<Home>,
+    /// In an `on` rule: the type of `sender`.
+    sender: Option<Type>,
+    /// In a `do` or `test`: the places of the steps that no sequence has taken up yet.
+    steps: Option<BTreeSet<Span>>,
 }
 
 enum Returns {
@@ -114,6 +167,9 @@ impl Context {
             defining: None,
             returns,
             loops: 0,
+            outside: None,
+            sender: None,
+            steps: None,
         }
     }
 }

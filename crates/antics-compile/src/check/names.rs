@@ -6,8 +6,8 @@ use antics_syntax::{Kind, Node, closest};
 
 use super::effects::{Common, Effect};
 use super::{Checker, Home, Want, expr};
-use crate::program::{EnumId, MachineId, StateId, Type};
-use crate::typed::{Builtin, DefinitionId, Expr, ExprKind, LocalId, Owner};
+use crate::program::{CallId, EnumId, MachineId, StateId, Type};
+use crate::typed::{Builtin, DefinitionId, Expr, ExprKind, LocalId, Owner, Sort};
 use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy)]
@@ -15,6 +15,9 @@ pub(super) enum Global {
     Machine(MachineId),
     Enum(EnumId),
     Tile(i32),
+    /// Indices into the checker's records and parts.
+    Record(usize),
+    Part(usize),
 }
 
 impl Global {
@@ -23,6 +26,8 @@ impl Global {
             Global::Machine(_) => "a machine",
             Global::Enum(_) => "an enum",
             Global::Tile(_) => "a tile",
+            Global::Record(_) => "a record",
+            Global::Part(_) => "a part",
         }
     }
 }
@@ -31,6 +36,8 @@ impl Global {
 pub(super) struct Scope {
     pub variables: BTreeMap<String, DefinitionId>,
     pub functions: BTreeMap<String, DefinitionId>,
+    /// Its commands and tasks.
+    pub calls: BTreeMap<String, CallId>,
 }
 
 #[derive(Clone)]
@@ -85,7 +92,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn visible_variable(&self, name: &str) -> Option<DefinitionId> {
-        self.visible().find_map(|scope| scope.variables.get(name)).copied()
+        let exists = |id: &DefinitionId| {
+            let definition = &self.model.definitions[id.index()];
+            self.code.outside.is_none()
+                || definition.home != self.code.outside
+                || definition.sort == Sort::Argument
+        };
+        self.visible().filter_map(|scope| scope.variables.get(name).copied()).find(exists)
     }
 
     /// The machine, enum or tile of this name, unless a variable hides it.
@@ -142,6 +155,14 @@ impl Checker<'_> {
                 let count = self.model.enums[id.index()].variants.len() as i32;
                 let all = (0..count).map(|index| expr(ExprKind::Int(index), Type::Enum(id), span));
                 expr(ExprKind::List(all.collect()), Type::list(Type::Enum(id)), span)
+            }
+            (_, Some(global @ (Global::Record(_) | Global::Part(_))), _) => {
+                let usage = if let Global::Part(_) = global { "state Name = " } else { "" };
+                self.error(
+                    span,
+                    format!("`{name}` is {}, not a value", global.description()),
+                    format!("write `{usage}{name}(…)`"),
+                )
             }
             (_, None, []) => self.built_in_value(&name, span),
             (_, None, several) => {
@@ -214,6 +235,19 @@ impl Checker<'_> {
                 }
                 None => return self.error(span, "`elapsed` is the time in a state", "here, use `time`"),
             },
+            "sender" | "event" => match self.code.sender.clone() {
+                Some(ty) if name == "sender" => (ExprKind::Sender, ty),
+                Some(_) => (ExprKind::EventName, Type::Text),
+                None => {
+                    let message =
+                        format!("`{name}` belongs to an event, and this code is not in a rule for one");
+                    return self.error(
+                        span,
+                        message,
+                        "in the `on` rule, pass it on or keep it in a variable",
+                    );
+                }
+            },
             "pos" | "here" if self.needs_place(&quoted, span).is_none() => return self.unknown(span),
             "cells" if !self.needs_grid(&quoted, span) => return self.unknown(span),
             "pos" => (ExprKind::Pos(Owner::This), Type::Cell),
@@ -245,6 +279,9 @@ impl Checker<'_> {
         }
         match elsewhere {
             _ if matches!(name, "null" | "nil") => "write `none`".into(),
+            _ if self.events.contains_key(name) => {
+                format!("it is an event: write `raise {name}` or `send {name} to …`")
+            }
             _ if name == "pass" => "leave it out: a body may be empty, `{ }`".into(),
             _ if matches!(name, "left" | "right" | "up" | "down") && self.has_grid && elsewhere.is_none() => {
                 "a direction is an offset: right is `cell(1, 0)`, and down is `cell(0, 1)`".into()

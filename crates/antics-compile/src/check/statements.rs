@@ -31,7 +31,7 @@ impl Checker<'_> {
     pub(super) fn refuse_idle(&mut self, statement: &Expr) {
         let hint = match &statement.kind {
             _ if matches!(statement.ty, Type::Nothing | Type::Never | Type::Unknown) => return,
-            ExprKind::Call(..) | ExprKind::Builtin(Builtin::Place, _) => return,
+            ExprKind::Call(..) | ExprKind::Do(_) | ExprKind::Builtin(Builtin::Place, _) => return,
             ExprKind::Compare { .. } => "to assign, write `=`",
             ExprKind::Arithmetic(..) => "assign it; to carry on a line, end the one before with the operator",
             _ => "assign it to something, or remove it",
@@ -44,7 +44,10 @@ impl Checker<'_> {
         let kind = match node.kind() {
             Kind::Let | Kind::Var => {
                 let stated = node.find(Kind::Type).map(|ty| self.resolve_type(ty));
-                let (value, mutable) = (Box::new(self.first_value(node, stated)), node.kind() == Kind::Var);
+                let (value, mutable) = (
+                    Box::new(self.first_value(node, node.part(Kind::Value), stated)),
+                    node.kind() == Kind::Var,
+                );
                 ExprKind::Declare {
                     local: self.declare_local(node.nth(0), value.ty.clone(), mutable),
                     mutable,
@@ -60,6 +63,19 @@ impl Checker<'_> {
                 self.code.locals.pop();
                 ExprKind::For(local, Box::new(list), body)
             }
+            Kind::Repeat if node.nth(0).kind() == Kind::Block => return self.step(node),
+            Kind::Wait | Kind::Require | Kind::Composite | Kind::While | Kind::Timeout => {
+                return self.step(node);
+            }
+            Kind::Run | Kind::Expect | Kind::Answer => return self.test_step(node),
+            Kind::Send | Kind::Raise | Kind::Cancel => return self.message(node),
+            Kind::Named => {
+                return self.error(
+                    node.nth(0).span(),
+                    "a built-in function's arguments have no names",
+                    "give them in order",
+                );
+            }
             Kind::Repeat => {
                 let count = self.typed(node.nth(0), &Type::Int);
                 let low = Box::new(expr(ExprKind::Int(0), Type::Int, span));
@@ -72,7 +88,11 @@ impl Checker<'_> {
                 return self.error(
                     span,
                     format!("`{}` is not in a loop", node.text()),
-                    "to leave a block, write `return`",
+                    if self.code.steps.is_some() {
+                        "a branch of `all` or `race` cannot leave a loop round it"
+                    } else {
+                        "to leave a block, write `return`"
+                    },
                 );
             }
             Kind::Break => return expr(ExprKind::Break, Type::Never, span),
@@ -105,7 +125,7 @@ impl Checker<'_> {
         expr(kind, Type::Nothing, span)
     }
 
-    fn loop_body(&mut self, block: Node) -> Box<Expr> {
+    pub(super) fn loop_body(&mut self, block: Node) -> Box<Expr> {
         self.code.loops += 1;
         let body = self.expression(block, Want::Nothing);
         self.code.loops -= 1;

@@ -1,11 +1,23 @@
-//! Naming states, and working out what an arrow leaves and enters.
+//! Naming states, and what a state declares of itself: its initial states and the slots that it holds.
 
 use antics_syntax::{Kind, Node, closest};
 
-use super::{Checker, Home};
+use super::effects::{Effect, Setting};
+use super::{Checker, Context, Home};
 use crate::Diagnostic;
-use crate::program::{MachineId, StateId, Transition};
-use crate::typed::Machine;
+use crate::program::{Entry, Machine, MachineId, StateId, Target, Type};
+use crate::typed::{Hold, Owner, Passage, Sort};
+
+/// Whether all that the target may lead to lies within `state`.
+fn is_within(chart: &Machine, state: StateId, target: Target) -> bool {
+    match target {
+        Target::State(target) => chart.leaves(state, target),
+        Target::Resume { state: resumed, otherwise, .. } => {
+            let mut others = otherwise.iter().flat_map(|&index| &chart.fallbacks[index].targets);
+            chart.contains(state, resumed) && others.all(|&other| is_within(chart, state, other))
+        }
+    }
+}
 
 impl Checker<'_> {
     /// The state of `machine` whose path ends with `names`.
@@ -27,9 +39,17 @@ impl Checker<'_> {
             names.iter().rev().try_fold(Some(id), climb).map(|above| (id, above))
         };
         let namesakes = by_name.get(&*last.name()).map_or(&[][..], Vec::as_slice);
-        let matches: Vec<_> = namesakes.iter().filter_map(matching).collect();
-        // A whole path names its state, unless the code stands where it could well mean a nearer one.
+        let mut matches: Vec<_> = namesakes.iter().filter_map(matching).collect();
         let here = self.code.home.filter(|home| home.0 == machine).map_or(StateId::ROOT, |home| home.1);
+        // Within a state that is made from a part, its own states come first.
+        let has_own = |state: &StateId| {
+            self.instances.contains(&(machine, *state))
+                && matches.iter().any(|(id, _)| chart.contains(*state, *id))
+        };
+        if let Some(own) = chart.outward(here).find(has_own) {
+            matches.retain(|(id, _)| chart.contains(own, *id));
+        }
+        // A whole path names its state, unless the code stands where it could well mean a nearer one.
         let is_whole = |above: Option<StateId>| above.is_none_or(|above| above == StateId::ROOT);
         let is_nearer =
             |above: Option<StateId>| !is_whole(above) && above.is_some_and(|a| chart.contains(a, here));
@@ -60,44 +80,18 @@ impl Checker<'_> {
         None
     }
 
-    /// The states that the paths under `node` name, if they can all be active together.
-    pub(super) fn targets(&mut self, machine: MachineId, node: Node) -> Option<Vec<StateId>> {
-        let paths: Vec<Node> = node.all(Kind::Path).collect();
-        let found: Vec<_> =
-            paths.iter().map(|path| self.state_named(machine, &path.nodes().collect::<Vec<_>>())).collect();
-        let targets: Vec<StateId> = found.into_iter().collect::<Option<_>>()?;
-        let chart = self.chart(machine);
-        for (index, &target) in targets.iter().enumerate() {
-            let clashes = |&other: &StateId| {
-                let mut outward = std::iter::successors(Some(target), |&state| chart.state(state).parent);
-                let common = outward.find(|&state| chart.contains(state, other)).unwrap_or_default();
-                common != target && common != other && !chart.state(common).parallel
-            };
-            if let Some(other) = targets[..index].iter().position(clashes) {
-                let message = format!(
-                    "`{}` and `{}` cannot be active together",
-                    paths[other].text(),
-                    paths[index].text()
-                );
-                self.error(
-                    paths[index].span(),
-                    message,
-                    "several targets must lie in the regions of a `parallel state`",
-                );
-                return None;
-            }
-        }
-        Some(targets)
-    }
-
     pub(super) fn initial_states(&mut self) {
         let lines: Vec<(Home, Node)> =
             self.members.iter().filter(|(_, node)| node.kind() == Kind::Initial).copied().collect();
         for (index, &(home, node)) in lines.iter().enumerate() {
-            self.code.home = Some(home);
-            let Some(targets) = self.targets(home.0, node) else { continue };
-            let (has_one, chart) = (!self.body(home).initial.is_empty(), self.chart(home.0));
-            if has_one {
+            let ((targets, passage), effects) = self.within(Context::new(Some(home), Setting::Code), |c| {
+                let mut passage = Passage::default();
+                let targets = c.targets(home.0, node, &mut passage.arguments);
+                passage.block = node.find(Kind::Block).map(|block| c.procedure(block));
+                (targets, passage)
+            });
+            let (Some(targets), chart) = (targets, self.chart(home.0)) else { continue };
+            if !chart.state(home.1).initial.is_empty() {
                 let first = lines[..index].iter().find(|line| line.0 == home).map_or(node, |line| line.1);
                 let error = Diagnostic::error(
                     node.span(),
@@ -105,60 +99,78 @@ impl Checker<'_> {
                     "name all the states on one line",
                 );
                 self.report(error.related(first.span(), "the first is here"));
-            } else if targets.iter().any(|&target| target == home.1 || !chart.contains(home.1, target)) {
+            } else if !targets.iter().all(|&target| is_within(chart, home.1, target)) {
                 let message =
                     format!("an initial state of `{}` must lie within it", chart.state(home.1).name);
                 self.error(node.span(), message, "name one of the states inside it");
             } else {
-                self.body(home).initial = targets;
+                let state = self.state_mut(home);
+                state.initial = targets;
+                state.has_initial_code = passage.block.is_some() || !passage.arguments.is_empty();
+                state.enter_is_shared |= effects.has(Effect::Shares);
+                self.body(home).initial = passage;
             }
         }
-        self.code.home = None;
-        for machine in &mut self.model.machines {
-            let mut first = vec![StateId::ROOT];
-            machine.enter_within(StateId::ROOT, &[], &mut first);
-            machine.chart.first_states = first;
+        for id in (0..self.model.machines.len()).map(MachineId::new) {
+            let (_, entries) = self.route((id, StateId::ROOT), &[], None);
+            self.model.machines[id.index()].chart.first_entries =
+                [vec![Entry::State(StateId::ROOT)], entries].concat();
         }
     }
-}
 
-impl Machine {
-    /// What an arrow from `source` does. A `when` keeps its targets while they are active.
-    pub(super) fn transition(&self, source: StateId, targets: Vec<StateId>, is_when: bool) -> Transition {
-        let chart = &self.chart;
-        let holds_all =
-            |state: StateId| targets.iter().all(|&target| target != state && chart.contains(state, target));
-        let mut outward =
-            std::iter::successors(chart.state(source).parent, |&state| chart.state(state).parent);
-        let domain = match holds_all(source) {
-            true => source,
-            false => {
-                outward.find(|&state| !chart.state(state).parallel && holds_all(state)).unwrap_or_default()
-            }
-        };
-        let mut entries = Vec::new();
-        self.enter_within(domain, &targets, &mut entries);
-        let keeps = if is_when && !targets.contains(&source) { targets } else { Vec::new() };
-        Transition { domain, entries, keeps, shared_exits: Vec::new() }
+    pub(super) fn state_mut(&mut self, (machine, state): Home) -> &mut crate::program::State {
+        &mut self.model.machines[machine.index()].chart.states[state.index()]
     }
 
-    /// Lists what is entered inside `state` on the way to `targets`, with defaults where they leave a choice.
-    fn enter_within(&self, state: StateId, targets: &[StateId], entries: &mut Vec<StateId>) {
-        let chart = &self.chart;
-        let inside =
-            |targets: &[StateId]| targets.iter().copied().find(|&t| t != state && chart.contains(state, t));
-        let targets = if inside(targets).is_some() { targets } else { &self.bodies[state.index()].initial };
-        let children = &chart.state(state).children;
-        let chosen =
-            inside(targets).map_or(0, |target| children.partition_point(|&child| child <= target) - 1);
-        let entered = if chart.state(state).parallel {
-            &children[..]
-        } else {
-            children.get(chosen..=chosen).unwrap_or(&[])
+    /// `holds seats`, `holds world.seats` or `holds table.seats`.
+    pub(super) fn hold(&mut self, home: Home, node: Node) {
+        self.code = Context::new(Some(home), Setting::Pure("what a state holds"));
+        let (name, span) = (if node.kind() == Kind::Field { node.nth(1) } else { node }, node.span());
+        let slots_of = |c: &Self, machine| {
+            let all =
+                c.scopes.get(&Some((machine, StateId::ROOT))).into_iter().flat_map(|scope| &scope.variables);
+            let slots = all.filter(|(_, id)| c.model.definitions[id.index()].sort == Sort::Slots);
+            slots.map(|(name, id)| (name.clone(), *id)).collect::<Vec<_>>()
         };
-        for &child in entered {
-            entries.push(child);
-            self.enter_within(child, targets, entries);
+        let has =
+            |c: &Self, machine| slots_of(c, machine).into_iter().find(|(known, _)| *known == name.name());
+        let (owner, machine) = match node.kind() {
+            Kind::Field => match self.owner(node.nth(0)) {
+                Ok(found) => found,
+                Err(value) => match &value.ty {
+                    Type::Optional(inner) if let Type::Agent(machine) = **inner => {
+                        (Owner::Other(Box::new(value)), machine)
+                    }
+                    Type::Unknown => return,
+                    ty => {
+                        let message = format!(
+                            "only the world and agents have slots, and this is {}",
+                            self.describe(ty)
+                        );
+                        return drop(self.error(value.span, message, "declare them with `slots name = 2`"));
+                    }
+                },
+            },
+            _ if home.0 != MachineId::WORLD && has(self, home.0).is_some() => (Owner::This, home.0),
+            _ => (Owner::World, MachineId::WORLD),
+        };
+        let Some((_, slots)) = has(self, machine) else {
+            let names = slots_of(self, machine).into_iter().map(|(name, _)| name).collect();
+            return drop(self.no_member(&format!("`{}`", self.chart(machine).name), "slot", name, names));
+        };
+        // It is asked before the state is entered, when the states round it may not be active either.
+        let is_early = self.code.effects.variables.iter().map(|id| &self.model.definitions[id.index()]).any(
+            |variable| {
+                let is_argument = variable.home == Some(home) && variable.sort == Sort::Argument;
+                !is_argument && variable.home.is_some_and(|(_, state)| state != StateId::ROOT)
+            },
+        );
+        if is_early || self.code.effects.has(Effect::Draws) {
+            let message = "whose slot a state holds must be known before it is entered";
+            self.error(span, message, "use one of this state's arguments, or a variable of the machine");
         }
+        let state = self.state_mut(home);
+        (state.enter_is_shared, state.exit_is_shared) = (true, true);
+        self.body(home).holds.push(Hold { span, slots, owner });
     }
 }

@@ -4,26 +4,14 @@ use antics_syntax::{Kind, Node, closest};
 
 use super::names::Global;
 use super::{Checker, expr};
-use crate::program::Type;
+use crate::program::{SIMPLE, Type};
 use crate::typed::{Expr, ExprKind, Range};
-
-const SIMPLE: [(&str, Type); 9] = [
-    ("bool", Type::Bool),
-    ("int", Type::Int),
-    ("float", Type::Float),
-    ("duration", Type::Duration),
-    ("cell", Type::Cell),
-    ("vec2", Type::Vec2),
-    ("vec3", Type::Vec3),
-    ("text", Type::Text),
-    ("tile", Type::Tile),
-];
 
 /// Whether a value of `from` may stand where a `to` is wanted.
 pub(super) fn fits(from: &Type, to: &Type) -> bool {
     match (from, to) {
         (Type::Never | Type::Unknown, _) | (_, Type::Unknown) => true,
-        (Type::Int, Type::Float) | (Type::Cell, Type::Vec2) => true,
+        (Type::Int, Type::Float) | (Type::Cell, Type::Vec2) | (Type::Agent(_), Type::Anyone) => true,
         (Type::Optional(from), Type::Optional(to)) | (Type::List(from), Type::List(to)) => fits(from, to),
         (_, Type::Optional(to)) => fits(from, to),
         _ => from == to,
@@ -67,6 +55,7 @@ impl Checker<'_> {
             }
             (Some((Global::Machine(machine), _)), ..) => Type::Agent(*machine),
             (Some((Global::Enum(id), _)), ..) => Type::Enum(*id),
+            (Some(&(Global::Record(index), _)), ..) => self.record_type(index, name.span()),
             (_, Some((_, Type::Tile)), _) if !self.has_grid => {
                 self.needs_grid("`tile`", name.span());
                 Type::Unknown
@@ -85,7 +74,7 @@ impl Checker<'_> {
                         SIMPLE.iter().map(|(name, _)| *name).chain(self.globals.keys().map(|n| &**n)),
                     ),
                 };
-                let all = "the types are bool, int, float, duration, cell, vec2, vec3, text, tile, list<…>, enums and machines";
+                let all = "the types are bool, int, float, duration, cell, vec2, vec3, text, tile, handle, agent, list<…>, enums, records and machines";
                 let hint = meant.map_or(all.into(), |meant| format!("did you mean `{meant}`?"));
                 self.error(name.span(), format!("no type is called `{text}`"), hint).ty
             }
@@ -94,13 +83,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn type_name(&self, ty: &Type) -> String {
-        match ty {
-            Type::Enum(id) => self.model.enums[id.index()].name.clone(),
-            Type::Agent(machine) => self.chart(*machine).name.clone(),
-            Type::List(item) => format!("list<{}>", self.type_name(item)),
-            Type::Optional(inner) => format!("{}?", self.type_name(inner)),
-            _ => SIMPLE.iter().find(|(_, simple)| simple == ty).map_or("…", |(name, _)| name).into(),
-        }
+        ty.name(&self.model.enums, &|machine| self.chart(machine).name.clone())
     }
 
     /// A type as a message speaks of one of its values.
@@ -183,6 +166,7 @@ impl Checker<'_> {
                     "divide it by `1s` for seconds, or use `int(…)` for ticks"
                 }
                 (Type::Cell, Type::Tile) => "`tile_at(…)` gives the tile on a cell",
+                (Type::Anyone, Type::Agent(_)) => "find it among its kind: `any x in Kind if x == …`",
                 (Type::Agent(_), Type::Cell) => "`.pos` gives an agent's cell",
                 (Type::Nothing, _) => "end this with a value; an `if` needs its `else`",
                 (_, Type::Text) => "put it in braces within text: \"{…}\"",

@@ -2,7 +2,7 @@
 
 use antics_syntax::{Kind, Node};
 
-use super::effects::{Common, Effect};
+use super::effects::{Common, Effect, Setting};
 use super::operators::{arithmetic, result_type};
 use super::types::fits;
 use super::{Checker, Want, expr};
@@ -104,9 +104,11 @@ impl Checker<'_> {
                 let before = self.diagnostics.len();
                 let whole = if inner.holds(Kind::Block) { Type::Nothing } else { self.value(inner).ty };
                 let mut target = match whole {
+                    Type::Agent(machine) if self.code.setting == Setting::Test => {
+                        return self.tested_target(inner, machine, node.nth(1));
+                    }
                     Type::Agent(_) => {
-                        let hint =
-                            "give that agent a rule that changes it, or share the value in the `world`";
+                        let hint = "`send` that agent an event, or share the value in the `world`";
                         self.error(span, "an agent's variables are changed only by that agent", hint);
                         return None;
                     }
@@ -133,6 +135,16 @@ impl Checker<'_> {
             },
             _ => self.unassignable(span),
         }
+    }
+
+    /// A test may set any variable of any agent.
+    fn tested_target(&mut self, agent: Node, machine: MachineId, name: Node) -> Option<Target> {
+        let agent = self.value(agent);
+        if name.text() == "pos" && self.chart(machine).on_grid {
+            return Target::whole(Root::Other(agent, None), Type::Cell);
+        }
+        let id = self.member_named(&Owner::World, machine, name)?;
+        Target::whole(Root::Other(agent, Some(id)), self.type_of(id, name.span()))
     }
 
     fn unassignable(&mut self, span: Span) -> Option<Target> {
@@ -172,6 +184,16 @@ impl Checker<'_> {
         let definition = &self.model.definitions[id.index()];
         let (name, declared) = (definition.name.clone(), definition.span);
         let root = match (definition.sort, definition.home) {
+            (_, Some(_)) if self.code.setting == Setting::Test => Root::World(id),
+            (Sort::Input, _) => {
+                return self.fixed(
+                    &name,
+                    span,
+                    declared,
+                    "only the host sets an `input`; copy it into a `var`",
+                );
+            }
+            (Sort::Slots, _) => return self.fixed(&name, span, declared, "a state takes one with `holds`"),
             (Sort::Var, Some((MachineId::WORLD, _))) => {
                 self.shares(Common::Variable(id), span);
                 Root::World(id)

@@ -64,6 +64,7 @@ impl Lowerer<'_> {
                 });
                 vec![list]
             }
+            (Type::Agent(machine), Type::Anyone) => vec![Word::Int(machine.0 as i32), value[0]],
             (Type::Float, Type::Duration) => vec![self.whole_ticks(value[0])],
             _ => value.into_iter().zip(to.classes()).map(|(word, class)| self.cast(word, class)).collect(),
         }
@@ -78,7 +79,7 @@ impl Lowerer<'_> {
     ) -> Word {
         let a = self.glance(left);
         let b = self.holding(&a, &left.ty, |l| l.glance(right));
-        if a.len() == 1 && left.ty.item().is_none() {
+        if a.len() == 1 && left.ty.lists().next().is_none() {
             return if swapped {
                 self.compare(comparison, b[0], a[0])
             } else {
@@ -100,6 +101,11 @@ impl Lowerer<'_> {
                 let same_if_any = self.compare(Comparison::LessOrEqual, a[0], same_values);
                 self.int(IntOp::And, same_flags, same_if_any)
             }
+            (Type::Record(record), _) => (0..record.fields.len()).fold(Word::Int(1), |all, index| {
+                let (field, words) = ty.component(index);
+                let same = self.equal(&a[words.clone()], &b[words], &field);
+                self.int(IntOp::And, all, same)
+            }),
             (_, Some(item)) => self.equal_lists(a[0], b[0], item),
             _ => a.iter().zip(b).fold(Word::Int(1), |all, (&a, &b)| {
                 let same = self.compare(Comparison::Equal, a, b);

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::draft::{Draft, Line, Word};
-use crate::program::{Class, Instruction, IntOp, Op, REJECT, Reg, Registers, Routine, SharedOp};
+use crate::program::{
+    Class, Instruction, IntOp, MessageOp, Op, REJECT, Reg, Registers, Routine, SharedOp, TestOp,
+};
 
 pub(super) fn assemble(mut drafts: Vec<Draft>) -> (Vec<Routine>, Registers) {
     let mut registers = Registers::default();
@@ -71,7 +73,18 @@ impl Op {
             Op::Show { operands, .. }
             | Op::Push { operands }
             | Op::Defer { operands, .. }
-            | Op::Shared(SharedOp::Spawn { operands, .. }) => Some(operands as usize),
+            | Op::Shared(SharedOp::Spawn { operands, .. })
+            | Op::Message(
+                MessageOp::Send { operands, .. }
+                | MessageOp::Raise { operands, .. }
+                | MessageOp::Command { operands, .. }
+                | MessageOp::Start { operands, .. },
+            )
+            | Op::Test(
+                TestOp::Answer { operands, .. }
+                | TestOp::Did { operands, .. }
+                | TestOp::Witness { operands, .. },
+            ) => Some(operands as usize),
             _ => None,
         }
     }

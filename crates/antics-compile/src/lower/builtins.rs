@@ -136,7 +136,7 @@ impl Lowerer<'_> {
     }
 
     /// A random float from 0 up to, but not including, 1.
-    fn fraction(&mut self) -> Word {
+    pub(super) fn fraction(&mut self) -> Word {
         let bits = self.ask(Op::Draw, &[]);
         let signed = self.cast(bits, Class::Float);
         let centred = self.float(FloatOp::Multiply, signed, Word::Float(1.0 / 4_294_967_296.0));

@@ -16,10 +16,13 @@ impl Lowerer<'_> {
             }
             ExprKind::Declare { local, mutable, value } => {
                 let value = self.value(value);
-                self.locals[local.index()] = if *mutable { self.variables(&value) } else { value };
                 self.mutable[local.index()] = *mutable;
+                let value = if *mutable { self.variables(&value) } else { value };
+                self.bind_local(*local, value);
             }
             ExprKind::Write(write) => self.write(write),
+            ExprKind::Message(message) => self.message(message),
+            ExprKind::Testing(testing) => return self.testing(testing),
             ExprKind::If(branches, otherwise) => {
                 return self.choose(branches, otherwise.as_deref(), &expr.ty);
             }
@@ -58,7 +61,7 @@ impl Lowerer<'_> {
                 self.bind(past);
             }
             ExprKind::Compare { comparison, swapped, left, right }
-                if left.ty.classes() == [Class::Int] && left.ty.item().is_none() =>
+                if left.ty.classes() == [Class::Int] && left.ty.lists().next().is_none() =>
             {
                 let (a, b) = (self.word(left), self.word(right));
                 let (a, b) = if *swapped { (b, a) } else { (a, b) };

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, Value};
 use crate::Span;
-use crate::program::{Class, Comparison, FloatOp, IntOp, Op, Type, truncate};
+use crate::program::{Class, Column, Comparison, FloatOp, IntOp, Op, Type, truncate};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Word {
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
     pub(super) fn emit(&mut self, op: Op, words: &[Word]) {
         let builds =
             matches!(op, Op::Put(..) | Op::Push { .. } | Op::Extend | Op::Remove(_) | Op::Show { .. });
-        if builds || matches!(op, Op::Print | Op::Defer { .. }) {
+        if builds || matches!(op, Op::Print | Op::Defer { .. } | Op::Message(_)) {
             self.program.machines[self.running.index()].takes_memory = true;
         }
         self.draft.lines.push(Line { op, words: words.to_vec(), span: self.span });
@@ -119,6 +119,21 @@ impl Lowerer<'_> {
 
     pub(super) fn ask(&mut self, op: Op, from: &[Word]) -> Word {
         self.compute(Class::Int, op, from)
+    }
+
+    /// An int column of the agent that runs the routine.
+    pub(super) fn get(&mut self, column: Column) -> Word {
+        self.ask(Op::Load(column), &[])
+    }
+
+    pub(super) fn put(&mut self, column: Column, word: Word) {
+        self.emit(Op::Store(column), &[word]);
+    }
+
+    /// The tick on which a time that starts now ends.
+    pub(super) fn deadline(&mut self, length: Word) -> Word {
+        let now = self.ask(Op::Now, &[]);
+        self.int(IntOp::SaturatingAdd, now, length)
     }
 
     pub(super) fn operands(&mut self, words: Value) -> u32 {

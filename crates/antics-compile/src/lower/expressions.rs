@@ -21,7 +21,14 @@ impl Lowerer<'_> {
     /// A value that may be kept. A list that it holds has a second holder from now on.
     pub(super) fn value(&mut self, expr: &Expr) -> Value {
         let value = self.glance(expr);
-        if matches!(expr.kind, ExprKind::Local(_) | ExprKind::Variable(..) | ExprKind::Index(..)) {
+        if matches!(
+            expr.kind,
+            ExprKind::Local(_)
+                | ExprKind::Variable(..)
+                | ExprKind::Index(..)
+                | ExprKind::Component(..)
+                | ExprKind::EventName
+        ) {
             self.share(&value, &expr.ty);
         }
         value
@@ -69,7 +76,11 @@ impl Lowerer<'_> {
                 let value = self.value(from);
                 return self.convert(value, &from.ty, &expr.ty);
             }
-            ExprKind::Component(whole, index) => self.glance(whole)[*index],
+            ExprKind::Component(whole, index) => {
+                return self.glance(whole)[whole.ty.component(*index).1].to_vec();
+            }
+            ExprKind::Sender => return self.sender(&expr.ty),
+            ExprKind::EventName => self.in_hand(|inbox| &mut inbox.name, &Type::Text)[0],
             ExprKind::Index(list, index) => {
                 let value = self.glance(list);
                 let index = self.holding(&value, &list.ty, |l| l.word(index));
@@ -92,7 +103,7 @@ impl Lowerer<'_> {
             ExprKind::Fallback(optional, fallback) => return self.fallback(optional, fallback),
             ExprKind::Bind(local, optional) => {
                 let value = self.value(optional);
-                self.locals[local.index()] = value[1..].to_vec();
+                self.bind_local(*local, value[1..].to_vec());
                 value[0]
             }
             ExprKind::Random(range) => self.random(range),
@@ -107,7 +118,19 @@ impl Lowerer<'_> {
         vec![word]
     }
 
-    fn local(&mut self, local: LocalId) -> Value {
+    pub(super) fn bind_local(&mut self, local: LocalId, value: Value) {
+        match self.stored.get(&local) {
+            Some(&variable) => self.store(self.running, variable, &value),
+            None => self.locals[local.index()] = value,
+        }
+    }
+
+    pub(super) fn local(&mut self, local: LocalId) -> Value {
+        if let Some(&variable) = self.stored.get(&local) {
+            let (value, ty) =
+                (self.own(variable), self.program.machine(self.running).variables[variable].ty.clone());
+            return self.without_the_gone(value, &ty);
+        }
         let value = self.locals[local.index()].clone();
         if self.mutable[local.index()] { self.snapshot(&value) } else { value }
     }
@@ -137,6 +160,12 @@ impl Lowerer<'_> {
             Home::Known(value) => value,
             Home::Nowhere => zeros(ty),
         }
+    }
+
+    /// A variable of the agent that runs the routine.
+    pub(super) fn own(&mut self, variable: usize) -> Value {
+        let this = if self.running == MachineId::WORLD { This::World } else { This::Own };
+        self.load_variable(this, self.running, variable)
     }
 
     pub(super) fn load_variable(&mut self, this: This, machine: MachineId, variable: usize) -> Value {

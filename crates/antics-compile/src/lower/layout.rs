@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Clock, Home, Lowerer};
-use crate::program::{Class, Column, Machine, MachineId, Role, StateId, Timer, Type, Variable};
-use crate::typed::{self, Sort};
+use crate::program::{Class, Column, Field, Machine, MachineId, Role, StateId, Timer, Type, Variable};
+use crate::typed::{self, DefinitionId, Sort, Trigger};
 
 impl Machine {
     fn add_column(&mut self, class: Class) -> Column {
@@ -46,7 +46,11 @@ impl Machine {
     }
 
     fn add_timers(&mut self, rules: &[typed::Rule]) {
-        let timed = || rules.iter().filter_map(|rule| Some((rule.state, rule.timer.as_ref()?)));
+        let timed = || {
+            rules.iter().filter_map(|rule| {
+                if let Trigger::Timer(timer) = &rule.trigger { Some((rule.state, timer)) } else { None }
+            })
+        };
         let mut counts = vec![0; self.states.len()];
         timed().for_each(|(state, _)| counts[state.index()] += 1);
         let mut next = vec![0; self.states.len()];
@@ -65,13 +69,19 @@ impl Machine {
 
 impl Lowerer<'_> {
     pub(super) fn lay_out(&mut self) {
+        let field = |id: &DefinitionId| {
+            let definition = &self.model.definitions[id.index()];
+            Field { name: definition.name.clone(), ty: definition.ty.clone() }
+        };
         for (index, typed) in self.model.machines.iter().enumerate() {
             let chart = &typed.chart;
             let last_fixed = if chart.on_grid { Column::POS[1] } else { Column::DRAWS };
             let mut machine = Machine {
                 name: chart.name.clone(),
                 states: chart.states.clone(),
-                first_states: chart.first_states.clone(),
+                first_entries: chart.first_entries.clone(),
+                fallbacks: chart.fallbacks.clone(),
+                arguments: typed.bodies[0].arguments.iter().map(field).collect(),
                 solid: chart.solid,
                 on_grid: chart.on_grid,
                 int_columns: last_fixed.index + 1,
@@ -90,7 +100,7 @@ impl Lowerer<'_> {
                         &format!("{name}({})", chart.path(state)),
                         &Type::Int,
                         lasts,
-                        Role::Hidden,
+                        if clock == Clock::Entered { Role::Clock } else { Role::Hidden },
                     );
                     self.clocks.insert(
                         (MachineId::new(index), state, clock),
@@ -100,9 +110,10 @@ impl Lowerer<'_> {
             }
             self.program.machines.push(machine);
         }
-        for (definition, home) in self.model.definitions.iter().zip(&mut self.homes) {
+        for (index, (definition, home)) in self.model.definitions.iter().zip(&mut self.homes).enumerate() {
             let role = match definition.sort {
-                Sort::Param => Role::Hidden,
+                Sort::Param | Sort::Slots => Role::Hidden,
+                Sort::Input => Role::Input,
                 Sort::Argument | Sort::Let | Sort::Var => Role::Declared,
                 Sort::Constant | Sort::Function => continue,
             };
@@ -114,6 +125,29 @@ impl Lowerer<'_> {
                 role,
             );
             *home = Home::Variable(machine, variable);
+            if definition.sort == Sort::Argument && state != StateId::ROOT {
+                let staged = self.program.machines[machine.index()].add_variable(
+                    "",
+                    &definition.ty,
+                    state,
+                    Role::Derived,
+                );
+                self.staged.insert(DefinitionId::new(index), staged);
+            }
         }
+    }
+
+    /// Gives the machine that is being lowered one more variable.
+    pub(super) fn add(&mut self, name: &str, ty: &Type, state: StateId, role: Role) -> usize {
+        self.chart().add_variable(name, ty, state, role)
+    }
+
+    pub(super) fn add_int(&mut self, name: &str, state: StateId, role: Role) -> Column {
+        let variable = self.add(name, &Type::Int, state, role);
+        self.chart().variables[variable].columns[0]
+    }
+
+    pub(super) fn chart(&mut self) -> &mut Machine {
+        &mut self.program.machines[self.running.index()]
     }
 }

@@ -3,7 +3,7 @@
 use super::draft::{Line, Word};
 use super::loops::Source;
 use super::{Lowerer, Value};
-use crate::program::{Class, Column, IntOp, MachineId, Op, Type, float_to_words, items};
+use crate::program::{Class, Column, Comparison, IntOp, Op, Type, float_to_words, items};
 use crate::typed::Expr;
 
 /// The words that a list would hold, if all are known.
@@ -84,15 +84,17 @@ impl Lowerer<'_> {
     }
 
     /// Showing an agent asks whether it is alive.
-    fn watch_agents_in(&mut self, ty: &Type) {
+    pub(super) fn watch_agents_in(&mut self, ty: &Type) {
         match ty {
             Type::Agent(machine) => self.watch(*machine, Column::NUMBER),
+            Type::Anyone => self.program.kinds().for_each(|machine| self.watch(machine, Column::NUMBER)),
             Type::List(inner) | Type::Optional(inner) => self.watch_agents_in(inner),
+            Type::Record(record) => record.fields.iter().for_each(|field| self.watch_agents_in(&field.ty)),
             _ => {}
         }
     }
 
-    fn type_index(&mut self, ty: &Type) -> u32 {
+    pub(super) fn type_index(&mut self, ty: &Type) -> u32 {
         let types = &mut self.program.types;
         let index = types.iter().position(|known| known == ty).unwrap_or(types.len());
         types.extend((index == types.len()).then(|| ty.clone()));
@@ -130,33 +132,51 @@ impl Lowerer<'_> {
         self.without_the_gone(value, ty)
     }
 
-    pub(super) fn is_alive(&mut self, machine: MachineId, number: Word) -> Word {
-        self.watch(machine, Column::NUMBER);
-        self.ask(Op::Alive(machine), &[number])
+    /// Whether an agent of the type is alive. Any other value counts as alive.
+    pub(super) fn is_alive(&mut self, ty: &Type, value: &[Word]) -> Word {
+        match *ty {
+            Type::Agent(machine) => {
+                self.watch(machine, Column::NUMBER);
+                self.ask(Op::Alive(machine), value)
+            }
+            Type::Anyone => self.program.kinds().fold(Word::Int(1), |alive, machine| {
+                let is_kind = self.compare(Comparison::Equal, value[0], Word::Int(machine.0 as i32));
+                let as_kind = self.is_alive(&Type::Agent(machine), &value[1..]);
+                self.select(is_kind, as_kind, alive)
+            }),
+            _ => Word::Int(1),
+        }
     }
 
     /// A stored agent that has been despawned reads as `none`, and drops out of a list.
-    pub(super) fn without_the_gone(&mut self, value: Value, ty: &Type) -> Value {
+    pub(super) fn without_the_gone(&mut self, mut value: Value, ty: &Type) -> Value {
         match ty {
-            Type::Optional(inner) if let Type::Agent(machine) = **inner => {
-                let is_alive = self.is_alive(machine, value[1]);
-                vec![self.int(IntOp::And, value[0], is_alive), value[1]]
+            Type::Optional(inner) if matches!(**inner, Type::Agent(_) | Type::Anyone) => {
+                let is_alive = self.is_alive(inner, &value[1..]);
+                value[0] = self.int(IntOp::And, value[0], is_alive);
+                value
+            }
+            Type::Record(record) => {
+                let fields = (0..record.fields.len()).map(|index| ty.component(index));
+                fields
+                    .flat_map(|(field, words)| self.without_the_gone(value[words].to_vec(), &field))
+                    .collect()
             }
             Type::Optional(inner) => {
                 [vec![value[0]], self.without_the_gone(value[1..].to_vec(), inner)].concat()
             }
-            Type::List(item) if let Type::Agent(machine) = **item => {
-                let source = Source::List(value[0], Type::Agent(machine));
+            Type::List(item) if matches!(**item, Type::Agent(_) | Type::Anyone) => {
+                let source = Source::List(value[0], (**item).clone());
                 let (list, rebuild, end) = (self.variable(value[0]), self.label(), self.label());
                 self.each(&source, &mut |l, agent| {
-                    let is_alive = l.is_alive(machine, agent[0]);
+                    let is_alive = l.is_alive(item, &agent);
                     l.jump_if(is_alive, false, rebuild);
                 });
                 self.jump(end);
                 self.bind(rebuild);
                 self.set(&[list], &[Word::Int(0)]);
                 self.each(&source, &mut |l, agent| {
-                    let is_alive = l.is_alive(machine, agent[0]);
+                    let is_alive = l.is_alive(item, &agent);
                     l.only_if(is_alive, |l| l.append(list, &agent));
                 });
                 self.bind(end);

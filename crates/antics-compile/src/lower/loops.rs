@@ -92,7 +92,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The item at `index`, which is less than the count.
-    fn nth(&mut self, source: &Source, index: Word, ty: &Type) -> Value {
+    pub(super) fn nth(&mut self, source: &Source, index: Word, ty: &Type) -> Value {
         match source {
             Source::Range { low, .. } => vec![self.int(IntOp::Add, *low, index)],
             Source::Cells => {

@@ -13,18 +13,24 @@ mod layout;
 mod lists;
 mod loops;
 mod machines;
+mod messages;
 mod params;
+mod rules;
+mod states;
+mod steps;
+mod testing;
 mod twins;
 mod writes;
 
 use std::collections::BTreeMap;
 
 use self::draft::{Draft, Label, Word};
+use self::steps::Script;
 use crate::program::{
     Column, Invariant, LIST_HEADER, MachineId, Metric, Op, Program, REJECT, RoutineId, SharedOp, StateId,
     Type,
 };
-use crate::typed::Model;
+use crate::typed::{DefinitionId, LocalId, Model};
 use crate::{Diagnostic, Severity, Source, Span};
 
 /// How many expressions a model may have, once every call is written out.
@@ -42,6 +48,9 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
             source: source.clone(),
             rate: model.rate,
             enums: model.enums.clone(),
+            events: model.events.clone(),
+            takes_any_event: model.takes_any_event,
+            calls: model.calls.clone(),
             tiles: model.tiles.clone(),
             images: model.images.clone(),
             trail: model.trail,
@@ -50,6 +59,10 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
         },
         homes: vec![Home::Nowhere; model.definitions.len()],
         clocks: BTreeMap::new(),
+        staged: BTreeMap::new(),
+        stored: BTreeMap::new(),
+        scripts: BTreeMap::new(),
+        subject: Word::Int(0),
         interned: BTreeMap::new(),
         drafts: Vec::new(),
         draft: Draft::new(WORLD_PASSES),
@@ -76,6 +89,7 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
     lowerer.start();
     (0..model.machines.len()).for_each(|index| lowerer.machine(MachineId::new(index)));
     lowerer.reports();
+    model.tests.iter().for_each(|test| lowerer.test(test));
     if has_errors(lowerer.diagnostics) {
         return None;
     }
@@ -134,6 +148,14 @@ struct Lowerer<'a> {
     /// For each definition.
     homes: Vec<Home>,
     clocks: BTreeMap<(MachineId, StateId, Clock), Column>,
+    /// For each argument of a state: the variable in which its value waits for the entry.
+    staged: BTreeMap<DefinitionId, usize>,
+    /// The variables of the locals that last from tick to tick.
+    stored: BTreeMap<LocalId, usize>,
+    /// What the `do` of each of the machine's states keeps.
+    scripts: BTreeMap<StateId, Script>,
+    /// The number of the agent whose variable a test is setting.
+    subject: Word,
     interned: BTreeMap<Vec<i32>, i32>,
     drafts: Vec<Draft>,
     draft: Draft,
@@ -203,7 +225,15 @@ impl Lowerer<'_> {
         model.start.iter().for_each(|block| self.statement(block));
         let draft = std::mem::replace(&mut self.draft, Draft::new(WORLD_PASSES));
         self.program.start = self.keep(draft);
-        let variable = |id: &crate::typed::DefinitionId| match self.homes[id.index()] {
+        self.program.cast = self.routine(|l| {
+            for machine in l.program.kinds().filter(|_| !model.has_world) {
+                if l.program.machine(machine).arguments.is_empty() {
+                    l.span = l.program.machine(machine).state(StateId::ROOT).span;
+                    l.spawn(machine, &[], None);
+                }
+            }
+        });
+        let variable = |id: &DefinitionId| match self.homes[id.index()] {
             Home::Variable(_, index) => Some(index),
             _ => None,
         };

@@ -67,6 +67,15 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn write(&mut self, write: &Write) {
+        let outer = self.subject;
+        if let Root::Other(agent, _) = &write.root {
+            self.subject = self.word(agent);
+        }
+        self.change(write);
+        self.subject = outer;
+    }
+
+    fn change(&mut self, write: &Write) {
         let is_own = matches!(write.root, Root::Local(_) | Root::Own(_));
         let is_at_once = is_own || matches!(self.mode, Mode::AtOnce);
         if let (Change::Combine(op), [], true) = (write.change, &write.path[..], is_at_once) {
@@ -102,7 +111,11 @@ impl Lowerer<'_> {
 
     fn read_root(&mut self, root: &Root) -> Value {
         match *root {
-            Root::Local(local) => self.snapshot(&self.locals[local.index()].clone()),
+            Root::Local(local) => self.local(local),
+            Root::Other(_, Some(id)) => self.read_of(This::Other(self.subject), id),
+            Root::Other(ref agent, None) => {
+                self.load_pos(This::Other(self.subject), agent.machine()).to_vec()
+            }
             Root::Own(id) => self.read_of(This::Own, id),
             Root::World(id) => self.read_of(This::World, id),
             Root::Pos => self.own_pos().to_vec(),
@@ -114,7 +127,9 @@ impl Lowerer<'_> {
     fn write_root(&mut self, write: &Write, new: Value) {
         self.list_writes += write.root_type.lists().count() as u32;
         match write.root {
+            Root::Local(local) if self.stored.contains_key(&local) => self.bind_local(local, new),
             Root::Local(local) => self.set(&self.locals[local.index()].clone(), &new),
+            Root::Other(ref agent, id) => self.impose(agent.machine(), id, &new),
             Root::Own(id) | Root::World(id) => self.assign(id, &new),
             Root::Pos => self.move_to(&new, Op::Confine, &[]),
             Root::Tile(_) => self.emit(Op::Shared(SharedOp::SetTile), &new),
@@ -136,7 +151,9 @@ impl Lowerer<'_> {
             (None, Change::Set) => given.clone(),
             (None, Change::Combine(op)) => self.arithmetic(op, old, given.clone(), ty),
             (Some(Access::Component(index)), _) => {
-                old[*index] = self.changed(vec![old[*index]], &Type::Nothing, &path[1..], change, values)[0];
+                let (part, words) = ty.component(*index);
+                let new = self.changed(old[words.clone()].to_vec(), &part, &path[1..], change, values);
+                old.splice(words, new);
                 old
             }
             (None, Change::Append) => {

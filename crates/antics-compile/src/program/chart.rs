@@ -1,8 +1,12 @@
 //! The tables of one machine: its states, rules and timers, and the columns that its agents have.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Class, Look, RoutineId, RuleId, StateId, Type};
+use super::{
+    CallId, Class, Entry, EventId, Fallback, Field, Look, MachineId, RoutineId, Rule, RuleId, StateId,
+    Target, Type,
+};
 use crate::Span;
 
 /// One word of every agent of a machine.
@@ -48,14 +52,29 @@ pub struct Machine {
     pub float_columns: u32,
     /// The columns that agents read of one another, and so need a copy from the start of the phase.
     pub watched: Vec<Column>,
-    /// Whether any of its code makes lists, prints or queues.
+    /// Whether any of its code makes lists, prints, sends or queues.
     pub takes_memory: bool,
     /// Takes a newborn's arguments, and gives the root's variables their first values.
     pub birth: Option<RoutineId>,
-    /// The states that a newborn enters, in order.
-    pub first_states: Vec<StateId>,
-    /// The `tick` blocks of all active states.
+    pub arguments: Vec<Field>,
+    /// What a newborn enters, in order.
+    pub first_entries: Vec<Entry>,
+    /// The `tick` and `do` blocks of all active states.
     pub act: Option<RoutineId>,
+    /// What follows each `else` of a `resume`.
+    pub fallbacks: Vec<Fallback>,
+    pub inbox: Inbox,
+    pub has_now_rules: bool,
+    /// The `when` rules that can keep a state against events.
+    pub keepers: Vec<RuleId>,
+    /// For each `when … for`: its state, and the routine that counts the ticks on which its condition holds.
+    pub streaks: Vec<(StateId, RoutineId)>,
+    /// The states that have a rule for `done` or `fail`, in the order of those rules, each with the
+    /// column that holds its [`signal`].
+    pub signals: Vec<(StateId, Column)>,
+    pub commitments: Vec<Commitment>,
+    /// The steps that start a task.
+    pub task_sites: Vec<TaskSite>,
 }
 
 impl Machine {
@@ -76,6 +95,22 @@ impl Machine {
         outer <= inner && inner < self.state(outer).end
     }
 
+    /// Whether a transition within `domain` leaves `state`, should that be active.
+    pub fn leaves(&self, domain: StateId, state: StateId) -> bool {
+        state != domain && self.contains(domain, state)
+    }
+
+    /// Whether both can be active at once.
+    pub fn can_coexist(&self, a: StateId, b: StateId) -> bool {
+        let common = self.outward(a).find(|&state| self.contains(state, b)).unwrap_or_default();
+        common == a || common == b || self.state(common).parallel
+    }
+
+    /// The state, then each that it lies within.
+    pub fn outward(&self, id: StateId) -> impl Iterator<Item = StateId> {
+        std::iter::successors(Some(id), |&state| self.state(state).parent)
+    }
+
     /// The names from the machine's down to the state's, joined by dots.
     pub fn path(&self, id: StateId) -> String {
         let state = self.state(id);
@@ -94,6 +129,18 @@ pub struct State {
     /// The first state that is not this one or within it.
     pub end: StateId,
     pub parallel: bool,
+    pub is_final: bool,
+    /// What its `initial` line names.
+    pub initial: Vec<Target>,
+    pub has_arguments: bool,
+    /// Whether its `initial` line has arguments or a block, which are then its `initial_code`.
+    pub has_initial_code: bool,
+    /// Whether entering it, and leaving it, change something that agents share.
+    pub enter_is_shared: bool,
+    pub exit_is_shared: bool,
+    pub holds: Vec<Hold>,
+    /// If a `resume` names it: for each of its regions, the column with the leaf that it last had.
+    pub history: Vec<Column>,
     pub look: Look,
     /// An index into the machine's regions.
     pub region: usize,
@@ -104,41 +151,81 @@ pub struct State {
     /// Its variables' first values, its `enter` blocks, then the start of its timers.
     pub enter: Option<RoutineId>,
     pub exit: Option<RoutineId>,
+    pub initial_code: Option<RoutineId>,
+    /// Notes its history. It runs before the states within it are left.
+    pub remember: Option<RoutineId>,
+    /// Makes its last arguments those of its next entry.
+    pub recall: Option<RoutineId>,
+    /// In place of `enter`, when a `pop` has put its variables back.
+    pub revive: Option<RoutineId>,
 }
 
-#[derive(Debug)]
-pub struct Rule {
+/// A slot that a state takes.
+#[derive(Clone, Debug)]
+pub struct Hold {
     pub span: Span,
+    /// Whose slots they are, and which of its variables counts the free ones.
+    pub machine: MachineId,
+    pub slots: usize,
+    /// Sets `wanted` to the number of the agent that has them, or to -1 if there is none.
+    pub find: RoutineId,
+    pub wanted: Column,
+    /// One more than the number of the agent whose slot it has, or 0.
+    pub taken: Column,
+}
+
+/// Where the event in hand is put for the rules to read. Each place is an index into the machine's variables.
+#[derive(Debug, Default)]
+pub struct Inbox {
+    /// The events that some rule names, each with the places of its values if a rule reads those.
+    pub events: BTreeMap<EventId, Vec<usize>>,
+    pub takes_any: bool,
+    pub which: Option<usize>,
+    pub sender: Option<usize>,
+    pub name: Option<usize>,
+}
+
+impl Inbox {
+    /// `None` is an event that is not declared.
+    pub fn takes(&self, event: Option<EventId>) -> bool {
+        self.takes_any || event.is_some_and(|event| self.events.contains_key(&event))
+    }
+}
+
+/// What a state's signal column holds while something is due; otherwise it is 0.
+pub mod signal {
+    pub const DONE: i32 = 1;
+    pub const FAIL: i32 = 2;
+    /// Added once the rules have seen it, and one of them was blocked.
+    pub const AGAIN: i32 = 4;
+}
+
+/// The place of a `do`, or of a branch of one, that has come to its end. Before it starts, its place is 0.
+pub const ENDED: i32 = -1;
+
+/// A `committed` block: its state cannot be left while `place` is among `places`.
+#[derive(Clone, Debug)]
+pub struct Commitment {
     pub state: StateId,
-    /// An index into the machine's timers. A rule with none is a `when`.
-    pub timer: Option<usize>,
-    pub test: Option<RoutineId>,
-    /// Whether the test makes random draws, which a second test in a turn must make again.
-    pub test_draws: bool,
-    pub arrow: Arrow,
-    /// Ends or restarts the rule's timer, then runs its block.
-    pub block: Option<RoutineId>,
-    /// Whether its block, or an entry that it causes, changes something that agents share.
-    pub shared: bool,
+    pub place: Column,
+    pub places: Range<i32>,
+    /// Set when it holds a rule back.
+    pub held: Column,
 }
 
 #[derive(Clone, Debug)]
-pub enum Arrow {
-    None,
-    Stay,
-    Go(Transition),
+pub struct TaskSite {
+    pub task: CallId,
+    /// Holds one of [`answer`], or 0 while the task is not started.
+    pub answer: Column,
+    /// The variable that takes the task's value.
+    pub result: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Transition {
-    /// All that is active inside this state is left.
-    pub domain: StateId,
-    /// The states entered, in order.
-    pub entries: Vec<StateId>,
-    /// While all of these are active the rule keeps them, and does not fire. Empty if it always fires.
-    pub keeps: Vec<StateId>,
-    /// The states in the domain whose exit changes something that agents share.
-    pub shared_exits: Vec<StateId>,
+pub mod answer {
+    pub const AWAITED: i32 = 1;
+    pub const DONE: i32 = 2;
+    pub const FAILED: i32 = 3;
 }
 
 /// Timers that cannot run side by side share their columns.
@@ -167,8 +254,19 @@ pub struct Variable {
 pub enum Role {
     /// A `var`, `let` or argument.
     Declared,
-    /// Part of the state of a run, but not one of the model's variables: a param, or when a state was entered.
+    /// What the host may set.
+    Input,
+    /// Part of the state of a run, but not one of the model's variables: a param, history, a place in a `do`.
     Hidden,
+    /// As `Hidden`, for a tick's number that must move on by the time that its state is kept by a `push`.
+    Clock,
     /// Follows from the rest, or lasts only within a tick.
     Derived,
+}
+
+impl Role {
+    /// Whether the model has a name for it.
+    pub fn is_named(self) -> bool {
+        matches!(self, Role::Declared | Role::Input)
+    }
 }

@@ -1,7 +1,9 @@
 //! Typed code over registers. Every value is a few ints and floats, every call is inlined, and the
 //! only backward jump is `Loop`, so one routine can run for one agent or for a thousand in step.
 
-use super::{Class, Column, Comparison, FloatOp, IntOp, MachineId, RoutineId, StateId, Type};
+use super::{
+    CallId, Class, Column, Comparison, EventId, FloatOp, IntOp, MachineId, RoutineId, StateId, Type,
+};
 use crate::Span;
 
 /// An index into the int or the float registers: the operation says which.
@@ -139,7 +141,55 @@ pub enum Op {
         operands: u32,
     },
 
+    Message(MessageOp),
     Shared(SharedOp),
+    Test(TestOp),
+}
+
+/// What an agent tells others, itself or its host. The operands are the arguments.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MessageOp {
+    /// machine, number, delay: a machine of -1 means the agent itself, and a delay of -1 that it has no `after`.
+    Send {
+        event: EventId,
+        operands: u32,
+    },
+    Raise {
+        event: EventId,
+        operands: u32,
+    },
+    Cancel(EventId),
+    /// The agent has a `done` or `fail` to look at.
+    Stir,
+    Command {
+        call: CallId,
+        operands: u32,
+    },
+    /// `site` is an index into the machine's task sites.
+    Start {
+        site: u32,
+        operands: u32,
+    },
+    Abort {
+        site: u32,
+    },
+}
+
+/// What only a test does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TestOp {
+    /// from, number
+    Store(MachineId, Column),
+    /// number, x, y
+    Move(MachineId),
+    /// number, whether it is done: ends the agent's task, with the operands as its value.
+    Answer { machine: MachineId, task: CallId, operands: u32 },
+    /// out, number, whether the operands must be its arguments.
+    Did { machine: MachineId, call: CallId, operands: u32 },
+    /// Notes the operands, a value of one of the program's `types`, as that of the code at this place.
+    Witness { ty: u32, operands: u32 },
+    /// An `expect` is false, or a `run until` has run out of time.
+    Fail { is_late: bool },
 }
 
 /// What changes the world, and so runs only in a turn or for the world itself.

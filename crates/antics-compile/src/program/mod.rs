@@ -3,6 +3,9 @@
 mod chart;
 mod code;
 mod maths;
+mod parcel;
+mod route;
+mod rules;
 mod settings;
 mod types;
 mod value;
@@ -10,6 +13,9 @@ mod value;
 pub use chart::*;
 pub use code::*;
 pub use maths::*;
+pub use parcel::*;
+pub use route::*;
+pub use rules::*;
 pub use settings::*;
 pub use types::*;
 pub use value::*;
@@ -44,6 +50,11 @@ id!(
 id!(RuleId);
 id!(RoutineId);
 id!(EnumId);
+id!(EventId);
+id!(
+/// A command or task.
+CallId
+);
 
 impl MachineId {
     pub const WORLD: MachineId = MachineId(0);
@@ -63,12 +74,20 @@ pub struct Program {
     pub machines: Vec<Machine>,
     pub params: Vec<Param>,
     pub enums: Vec<Enum>,
+    pub events: Vec<Signature>,
+    /// Whether a host may send events that are not declared.
+    pub takes_any_event: bool,
+    /// The commands and tasks.
+    pub calls: Vec<Signature>,
+    pub tests: Vec<Test>,
     /// The first fills the grid. Empty only where there is no grid.
     pub tiles: Vec<Tile>,
     pub metrics: Vec<Metric>,
     pub invariants: Vec<Invariant>,
     /// Run as the world, once the params are set: top-level `let`s, the grid, the world's variables, `start`.
     pub start: RoutineId,
+    /// Where there is no `world`: spawns one agent of each machine that takes no arguments.
+    pub cast: Option<RoutineId>,
     pub routines: Vec<Routine>,
     pub registers: Registers,
     /// The types that instructions name.
@@ -96,6 +115,30 @@ impl Program {
         (1..self.machines.len()).map(MachineId::new)
     }
 
+    pub fn kind_named(&self, name: &str) -> Option<MachineId> {
+        let name = antics_syntax::normalize(name);
+        self.kinds().find(|&id| self.machine(id).name == name)
+    }
+
+    /// The names of an enum's variants, or of the tiles.
+    pub fn names(&self, ty: &Type) -> Vec<&str> {
+        match ty {
+            Type::Enum(id) => self.enums[id.index()].variants.iter().map(String::as_str).collect(),
+            _ => self.tiles.iter().map(|tile| tile.name.as_str()).collect(),
+        }
+    }
+
+    pub fn type_name(&self, ty: &Type) -> String {
+        ty.name(&self.enums, &|machine| self.machine(machine).name.clone())
+    }
+
+    /// `hit(damage: int)`.
+    pub fn usage(&self, name: &str, fields: &[Field]) -> String {
+        let fields: Vec<_> =
+            fields.iter().map(|field| format!("{}: {}", field.name, self.type_name(&field.ty))).collect();
+        format!("{name}({})", fields.join(", "))
+    }
+
     pub fn has_grid(&self) -> bool {
         !self.tiles.is_empty()
     }
@@ -105,6 +148,35 @@ impl Program {
 pub struct Enum {
     pub name: String,
     pub variants: Vec<String>,
+}
+
+/// An event, command or task.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub name: String,
+    pub span: Span,
+    pub fields: Vec<Field>,
+    /// Only a task has one, which is `Type::Nothing` unless it gives a value.
+    pub result: Option<Type>,
+}
+
+impl Signature {
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.fields.iter().map(|field| &field.ty)
+    }
+}
+
+/// A `test` block. Its routine runs as the world, between ticks, and goes on from where it last stopped.
+#[derive(Debug)]
+pub struct Test {
+    pub name: String,
+    pub span: Span,
+    pub seeds: u32,
+    pub routine: RoutineId,
+    /// The world's column that holds [`ENDED`] once it has passed.
+    pub place: Column,
+    /// The world's column that says whether it stopped to have a tick run.
+    pub wants_tick: Column,
 }
 
 #[derive(Clone, Debug)]

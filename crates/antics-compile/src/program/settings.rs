@@ -57,6 +57,10 @@ impl fmt::Display for SettingError {
 
 impl std::error::Error for SettingError {}
 
+fn float(text: &str) -> Option<f64> {
+    text.trim().replace('_', "").parse::<f64>().ok().filter(|value| value.is_finite())
+}
+
 impl Program {
     /// Reads `text` as a value for the param called `name`.
     pub fn setting(&self, name: &str, text: &str) -> Result<Setting, SettingError> {
@@ -83,11 +87,16 @@ impl Program {
         }
     }
 
+    /// The ticks in a duration that is written with its unit.
+    pub fn duration(&self, text: &str) -> Option<i32> {
+        let number = text.trim_end().trim_end_matches(char::is_alphabetic);
+        let (ticks, per) = ticks_in(text[number.len()..].trim_end(), self.rate)?;
+        whole_ticks(float(number)? * ticks / per)
+    }
+
     /// The words of a value, or a description of what was expected.
     fn parse(&self, ty: &Type, typed: &str) -> Result<Vec<i32>, String> {
         let text = typed.trim();
-        let float =
-            |text: &str| text.trim().replace('_', "").parse::<f64>().ok().filter(|value| value.is_finite());
         let int = |text: &str| {
             float(text).filter(|value| f64::from(*value as i32) == *value).map(|v| vec![v as i32])
         };
@@ -104,21 +113,16 @@ impl Program {
         };
         let (words, expected) = match ty {
             Type::Bool => return choice(vec!["false", "true"]),
-            Type::Enum(id) => {
-                return choice(self.enums[id.index()].variants.iter().map(String::as_str).collect());
-            }
-            Type::Tile => return choice(self.tiles.iter().map(|tile| tile.name.as_str()).collect()),
+            Type::Enum(_) | Type::Tile => return choice(self.names(ty)),
             Type::Int => (int(text), "a whole number of 32 bits"),
             Type::Float => (floats(text), "a number such as 0.5"),
             Type::Cell => (tuple(2, &int), "a cell such as 3,4"),
             Type::Vec2 => (tuple(2, &floats), "two numbers such as 1.5,2"),
             Type::Vec3 => (tuple(3, &floats), "three numbers such as 1.5,2,0"),
-            Type::Duration => {
-                let number = text.trim_end_matches(char::is_alphabetic);
-                let parts = float(number).zip(ticks_in(&text[number.len()..], self.rate));
-                let ticks = parts.and_then(|(count, (ticks, per))| whole_ticks(count * ticks / per));
-                (ticks.map(|ticks| vec![ticks]), "a duration with its unit, such as 2s, 500ms or 90ticks")
-            }
+            Type::Duration => (
+                self.duration(text).map(|ticks| vec![ticks]),
+                "a duration with its unit, such as 2s, 500ms or 90ticks",
+            ),
             _ => return Ok(typed.chars().map(|c| c as i32).collect()),
         };
         words.ok_or_else(|| expected.into())

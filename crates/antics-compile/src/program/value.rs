@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MachineId, NEVER, Program, Type, float_from_words};
+use super::{Field, MachineId, NEVER, Program, StateId, Type, float_from_words, split};
 
 /// Who an agent is. Each kind is numbered from 0 in order of birth, and no number is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,6 +13,15 @@ pub struct AgentId {
 
 impl AgentId {
     pub const WORLD: AgentId = AgentId { machine: MachineId::WORLD, number: 0 };
+
+    /// The agent in `words`, if `ty` is that of one.
+    pub fn read(ty: &Type, words: &[i32]) -> Option<AgentId> {
+        match *ty {
+            Type::Agent(machine) => Some(AgentId { machine, number: words[0] as u32 }),
+            Type::Anyone => Some(AgentId { machine: MachineId(words[0] as u32), number: words[1] as u32 }),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,9 +36,14 @@ pub enum Value {
     Vec2([f64; 2]),
     Vec3([f64; 3]),
     Text(String),
-    /// A variant, tile or agent.
+    /// A variant or tile.
     Name(String),
+    /// An agent, and what it is called.
+    Agent(AgentId, String),
+    Handle(u64),
     List(Vec<Value>),
+    /// The record's name, and its fields.
+    Record(String, Vec<(String, Value)>),
 }
 
 /// What reading a value needs to know of a run.
@@ -39,7 +53,7 @@ pub trait Memory {
 
     /// Whether a value is an agent that has been despawned.
     fn is_gone(&self, ty: &Type, words: &[i32]) -> bool {
-        matches!(*ty, Type::Agent(machine) if !self.is_alive(AgentId { machine, number: words[0] as u32 }))
+        AgentId::read(ty, words).is_some_and(|agent| !self.is_alive(agent))
     }
 
     /// The words of each of a list's items, but for agents that are gone.
@@ -53,6 +67,19 @@ impl Program {
     pub fn agent_name(&self, agent: AgentId) -> String {
         let name = &self.machine(agent.machine).name;
         if agent == AgentId::WORLD { name.clone() } else { format!("{name}#{}", agent.number) }
+    }
+
+    /// The agent that has or had this name. Whether it was ever born is not known here.
+    pub fn agent_named(&self, name: &str) -> Option<AgentId> {
+        let Some((kind, digits)) = name.rsplit_once('#') else {
+            return (name == "world").then_some(AgentId::WORLD);
+        };
+        let number = digits.parse().ok().filter(|_| digits.bytes().all(|digit| digit.is_ascii_digit()))?;
+        Some(AgentId { machine: self.kind_named(kind)?, number })
+    }
+
+    pub fn read_all(&self, fields: &[Field], words: &[i32], memory: &impl Memory) -> Vec<Value> {
+        split(fields, words).map(|(field, words)| self.read(&field.ty, words, memory)).collect()
     }
 
     /// The value in `words`. An optional agent that is gone reads as `none`.
@@ -70,8 +97,17 @@ impl Program {
             Type::Text => Value::Text(text_of(memory.items(words[0]))),
             Type::Tile => Value::Name(self.tiles[words[0] as usize].name.clone()),
             Type::Enum(id) => Value::Name(self.enums[id.index()].variants[words[0] as usize].clone()),
-            &Type::Agent(machine) => {
-                Value::Name(self.agent_name(AgentId { machine, number: words[0] as u32 }))
+            Type::Agent(_) | Type::Anyone => AgentId::read(ty, words)
+                .map_or(Value::None, |agent| Value::Agent(agent, self.agent_name(agent))),
+            Type::Handle => Value::Handle(u64::from(words[0] as u32) | u64::from(words[1] as u32) << 32),
+            Type::State(_) if words[0] <= 0 => Value::None,
+            Type::State(machine) => Value::Name(self.machine(*machine).path(StateId(words[0] as u32))),
+            Type::Record(record) => {
+                let names = record.fields.iter().map(|field| field.name.clone());
+                Value::Record(
+                    record.name.clone(),
+                    names.zip(self.read_all(&record.fields, words, memory)).collect(),
+                )
             }
             Type::Optional(inner) if words[0] == 0 || memory.is_gone(inner, &words[1..]) => Value::None,
             Type::Optional(inner) => self.read(inner, &words[1..], memory),
@@ -100,18 +136,25 @@ impl fmt::Display for Value {
             Value::Cell([x, y]) => write!(f, "({x}, {y})"),
             Value::Vec2([x, y]) => write!(f, "({x:?}, {y:?})"),
             Value::Vec3([x, y, z]) => write!(f, "({x:?}, {y:?}, {z:?})"),
-            Value::Text(text) | Value::Name(text) => f.write_str(text),
-            Value::List(values) => {
-                f.write_str("[")?;
-                for (index, value) in values.iter().enumerate() {
-                    f.write_str(if index == 0 { "" } else { ", " })?;
-                    match value {
-                        Value::Text(text) => write!(f, "\"{text}\"")?,
-                        _ => write!(f, "{value}")?,
-                    }
-                }
-                f.write_str("]")
+            Value::Text(text) | Value::Name(text) | Value::Agent(_, text) => f.write_str(text),
+            Value::Handle(bits) => write!(f, "handle({bits})"),
+            Value::List(values) => write!(f, "[{}]", Value::listed(values)),
+            Value::Record(name, fields) => {
+                let fields: Vec<_> =
+                    fields.iter().map(|(name, value)| format!("{name}: {}", value.quoted())).collect();
+                write!(f, "{name}({})", fields.join(", "))
             }
         }
+    }
+}
+
+impl Value {
+    /// As it is shown among others, where text has its quotes.
+    pub fn quoted(&self) -> String {
+        if let Value::Text(text) = self { format!("\"{text}\"") } else { self.to_string() }
+    }
+
+    pub fn listed(values: &[Value]) -> String {
+        values.iter().map(Value::quoted).collect::<Vec<_>>().join(", ")
     }
 }

@@ -1,9 +1,13 @@
 //! Up to about a thousand agents of one machine, in order of birth, as a column for each word.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use antics_compile::program::{Class, Column, Machine, NO_STATE, StateId, Variable, float_to_words};
+use antics_compile::program::{
+    Class, Column, Machine, NO_STATE, StateId, Variable, float_from_words, float_to_words,
+};
 
+use super::aside::Aside;
 use super::selection::{LANES, Lanes, Selection};
 
 /// What one step of a vector loop works on.
@@ -60,7 +64,7 @@ impl<T> IndexMut<usize> for Strip<T> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chunk {
     pub len: usize,
     pub ints: Vec<Strip<i32>>,
@@ -69,19 +73,10 @@ pub struct Chunk {
     pub stopped: Selection,
     /// Those that were despawned in this phase. Their rows go when it ends.
     pub gone: Selection,
-}
-
-impl Clone for Chunk {
-    fn clone(&self) -> Chunk {
-        Chunk { ints: self.ints.clone(), floats: self.floats.clone(), ..*self }
-    }
-
-    /// Allocates nothing where this chunk has room.
-    fn clone_from(&mut self, source: &Chunk) {
-        self.ints.clone_from(&source.ints);
-        self.floats.clone_from(&source.floats);
-        (self.len, self.stopped, self.gone) = (source.len, source.stopped, source.gone);
-    }
+    /// Those that have something aside, or may have a `done` or `fail` due. They decide one at a time.
+    pub stirred: Selection,
+    /// By the agent's number.
+    pub asides: BTreeMap<i32, Aside>,
 }
 
 impl Chunk {
@@ -153,6 +148,34 @@ impl Chunk {
         }
     }
 
+    /// Sets a variable from the first of `words`, and gives the rest.
+    pub fn write<'w>(&mut self, row: usize, variable: &Variable, mut words: &'w [i32]) -> &'w [i32] {
+        for column in &variable.columns {
+            match column.class {
+                Class::Int => self.column_mut(*column)[row] = words[0],
+                Class::Float => self.floats[column.index as usize][row] = float_from_words(words),
+            }
+            words = &words[column.class.size()..];
+        }
+        words
+    }
+
+    pub fn aside(&self, row: usize) -> Option<&Aside> {
+        self.stirred.contains(row).then(|| self.asides.get(&self.number(row)))?
+    }
+
+    /// What the agent has aside, if it has anything.
+    pub fn aside_mut(&mut self, row: usize) -> Option<&mut Aside> {
+        let number = self.number(row);
+        self.asides.get_mut(&number)
+    }
+
+    /// For putting something aside.
+    pub fn stir(&mut self, row: usize) -> &mut Aside {
+        self.stirred.insert(row);
+        self.asides.entry(self.number(row)).or_default()
+    }
+
     fn grow(&mut self) -> usize {
         self.len += 1;
         self.ints.iter_mut().for_each(|column| column.make_room(self.len));
@@ -171,7 +194,7 @@ impl Chunk {
     }
 
     /// Takes over the agents of the chunk that follows this one.
-    pub fn absorb(&mut self, next: &Chunk) {
+    pub fn absorb(&mut self, next: &mut Chunk) {
         for from in 0..next.len {
             let row = self.grow();
             self.ints.iter_mut().zip(&next.ints).for_each(|(column, next)| column[row] = next[from]);
@@ -179,19 +202,28 @@ impl Chunk {
             if next.stopped.contains(from) {
                 self.stopped.insert(row);
             }
+            if next.stirred.contains(from) {
+                self.stirred.insert(row);
+            }
         }
+        self.asides.append(&mut next.asides);
     }
 
     /// Drops the rows of those that are gone, keeping the others in order.
     pub fn sweep(&mut self) {
         let gone = std::mem::take(&mut self.gone);
+        for row in (gone & self.stirred).rows() {
+            self.asides.remove(&self.number(row));
+        }
         let ends = gone.rows().skip(1).chain([self.len]);
         for (dropped, (row, end)) in gone.rows().zip(ends).enumerate() {
             self.ints.iter_mut().for_each(|column| column.shift(row + 1..end, row - dropped));
             self.floats.iter_mut().for_each(|column| column.shift(row + 1..end, row - dropped));
         }
-        for row in (std::mem::take(&mut self.stopped) & !gone).rows() {
-            self.stopped.insert(row - (gone & Selection::first(row)).count() as usize);
+        for flags in [&mut self.stopped, &mut self.stirred] {
+            for row in (std::mem::take(flags) & !gone).rows() {
+                flags.insert(row - (gone & Selection::first(row)).count() as usize);
+            }
         }
         self.len -= gone.count() as usize;
     }

@@ -4,7 +4,7 @@
 //! Newer ones are in a young arena, whose handles carry on from the old one's. A young list with one
 //! holder is changed in place: its second word is how much room it has, and 0 once it is shared.
 
-use antics_compile::program::{Held, LIST_HEADER, Machine, Type, items};
+use antics_compile::program::{Held, LIST_HEADER, Machine, Parcel, Type, items};
 
 use super::chunk::Chunk;
 use crate::Cause;
@@ -98,6 +98,15 @@ impl Lists<'_> {
         self.push(list, words.len(), |room| room.copy_from_slice(words))
     }
 
+    /// The words of a parcel's values, with their lists in this arena.
+    pub fn unpack<'t>(
+        &mut self,
+        parcel: &Parcel,
+        types: impl Iterator<Item = &'t Type>,
+    ) -> Result<Vec<i32>, Cause> {
+        parcel.unpack(types, |list| self.push_all(0, list))
+    }
+
     pub fn extend(&mut self, mut list: i32, other: i32) -> Result<i32, Cause> {
         let (end, extra) = (self.length(list), self.length(other));
         let first = self.own(&mut list, extra)?;
@@ -134,7 +143,9 @@ impl Mover<'_> {
         self.to.extend([length, 0]);
         self.to.extend(items(self.from, start));
         for held in item.lists() {
-            for at in (new_start + LIST_HEADER + held.word..self.to.len()).step_by(item.size()) {
+            for at in (new_start + LIST_HEADER + held.word..new_start + LIST_HEADER + length as usize)
+                .step_by(item.size())
+            {
                 self.to[at] = self.list(self.to[at], held.item);
             }
         }

@@ -1,14 +1,17 @@
 //! All that a run is, as plain data.
 
+pub mod aside;
 pub mod chunk;
 pub mod lists;
 pub mod population;
+pub mod post;
 pub mod selection;
 
 use antics_compile::program::{AgentId, MachineId, Memory, Program, StateId, items};
 use antics_grid::Grid;
 
 use self::population::Population;
+use self::post::{Post, Tasks};
 use crate::random::Key;
 
 #[derive(Clone)]
@@ -30,6 +33,8 @@ pub struct Common {
     pub lists: Vec<i32>,
     /// What each machine's draws follow from, in this tick.
     pub keys: Vec<Key>,
+    pub post: Post,
+    pub tasks: Tasks,
 }
 
 /// A root's tally follows births and despawns, which count at once.
@@ -71,6 +76,8 @@ impl Data {
                     .map(|machine| vec![Tally::default(); machine.states.len()])
                     .collect(),
                 lists: program.lists.clone(),
+                post: Post::default(),
+                tasks: Tasks::default(),
                 keys: machines.clone().map(|machine| Key::new(seed, &machine.name)).collect(),
             },
             populations: machines.map(|_| Population::new(chunk_rows)).collect(),

@@ -77,6 +77,10 @@ impl Selection {
         self.0[row / LANES] |= 1 << (row % LANES);
     }
 
+    pub fn remove(&mut self, row: usize) {
+        self.0[row / LANES] &= !(1 << (row % LANES));
+    }
+
     /// Each word that selects something, with its index.
     #[inline(always)]
     pub fn words(&self) -> impl Iterator<Item = (usize, u64)> {

@@ -13,6 +13,7 @@ use antics_compile::program::{
 use super::operations::execute;
 use super::simd::Simd;
 use super::terrain::{self, Underfoot};
+use super::undo::Undo;
 use super::{Env, File, Runner, kernels};
 use crate::data::chunk::{Block, Chunk, Strip};
 use crate::data::selection::{LANES, Lanes, Selection};
@@ -25,6 +26,7 @@ pub struct Vectors {
     rows: usize,
     draws: Strip<i32>,
     underfoot: Underfoot,
+    pub undo: Undo,
     /// Those that have jumped ahead, and where to: the farthest first.
     waiting: Vec<(u32, Selection)>,
 }
@@ -154,6 +156,7 @@ impl<'p, 'r, E: Env<'p>> Batch<'r, E> {
     pub fn new(env: &'r mut E, file: &'r mut Vectors, simd: Simd, next: Option<&'r Chunk>) -> Self {
         file.make_room(&env.program().registers, env.own().len);
         file.underfoot.forget();
+        file.undo.begin(env.own(), env.machine().takes_memory);
         Batch { env, file, simd, ahead: Lookahead { next, fetched: Cell::default() } }
     }
 
@@ -205,12 +208,14 @@ impl<'p, 'r, E: Env<'p>> Batch<'r, E> {
     #[inline(always)]
     fn kernel(&mut self, instruction: &Instruction, selection: &Selection) -> Left {
         let [out, a, b, c] = instruction.regs.map(|reg| reg as usize);
-        let (Vectors { ints, floats, underfoot, .. }, env) = (&mut *self.file, &mut *self.env);
+        let (Vectors { ints, floats, underfoot, undo, .. }, env) = (&mut *self.file, &mut *self.env);
         match instruction.op {
             Op::Load(column) => self.ahead.fetch(column),
             Op::Here => Column::POS.into_iter().for_each(|column| self.ahead.fetch(column)),
+            Op::Store(column) => undo.save(env.own(), column),
             Op::Draw => {
-                [Column::NUMBER, Column::DRAWS].into_iter().for_each(|column| self.ahead.fetch(column))
+                undo.save(env.own(), Column::DRAWS);
+                [Column::NUMBER, Column::DRAWS].into_iter().for_each(|column| self.ahead.fetch(column));
             }
             Op::UnlessIn(id, _) => self.ahead.fetch(env.machine().regions[env.machine().state(id).region]),
             _ => {}
@@ -349,6 +354,10 @@ impl<'p, E: Env<'p>> Runner<'p> for Batch<'_, E> {
         self.env
     }
 
+    fn single(&self) -> Option<usize> {
+        None
+    }
+
     fn within(&self, column: Column, range: RangeInclusive<i32>, among: Selection) -> Selection {
         self.simd.run(
             #[inline(always)]
@@ -362,6 +371,7 @@ impl<'p, E: Env<'p>> Runner<'p> for Batch<'_, E> {
     }
 
     fn fill(&mut self, column: Column, value: i32, lanes: Selection) {
+        self.file.undo.save(self.env.own(), column);
         self.simd.run(
             #[inline(always)]
             || kernels::update(&lanes, self.env.own_mut().column_mut(column), |_| value),

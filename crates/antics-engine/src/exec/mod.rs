@@ -4,16 +4,18 @@
 
 pub mod batch;
 mod kernels;
+pub mod messages;
 pub mod operations;
 pub mod scalar;
 pub mod simd;
 mod terrain;
+pub mod undo;
 
 use std::ops::RangeInclusive;
 
 use antics_compile::Span;
 use antics_compile::program::{
-    AgentId, Class, Column, Machine, MachineId, Program, Reg, Routine, RoutineId, RuleId, SharedOp, StateId,
+    AgentId, Class, Column, Instruction, Machine, MachineId, Program, Reg, Routine, RoutineId, StateId,
     float_to_words,
 };
 
@@ -22,7 +24,8 @@ use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
 use crate::data::population::Population;
 use crate::data::selection::{Lanes, Selection};
-use crate::decide::Mark;
+use crate::decide::{Mark, Pause};
+use crate::notes::Note;
 use crate::{Cause, Event, Fault};
 
 /// The world as running code sees it: from the start of the phase, or live.
@@ -45,24 +48,35 @@ pub trait Env<'p> {
     fn is_tracing(&self) -> bool;
 
     fn tally(&mut self, state: StateId, change: i32);
-    fn report(&mut self, row: usize, event: Event);
-    /// Counts one more thing that is queued or printed, unless there are too many.
-    fn count_post(&mut self) -> Result<(), Cause> {
+    fn note(&mut self, row: usize, note: Note) -> Result<(), Cause>;
+    /// Counts more things that are queued, sent or printed, unless there are too many.
+    fn count_posts(&mut self, _count: usize) -> Result<(), Cause> {
         Ok(())
     }
     /// Only apart: queues a routine for the agent's turn.
     fn defer(&mut self, row: usize, routine: RoutineId, inputs: impl FnOnce(&mut Vec<i32>));
-    /// Only apart: the agent's pass over its rules goes on from `rule`, in its turn.
-    fn wait(&mut self, row: usize, rule: RuleId, marks: impl Iterator<Item = Mark>);
-    /// Only live.
+    /// Only apart: the agent's Decide goes on in its turn.
+    fn wait(&mut self, row: usize, pause: Pause, marks: impl Iterator<Item = Mark>);
+    /// Only live: an instruction that changes what agents share, or one of a test's.
     fn share(
         &mut self,
-        op: SharedOp,
-        regs: [Reg; 4],
+        instruction: &Instruction,
         routine: &Routine,
         file: &mut impl File,
         row: usize,
     ) -> Result<(), Cause>;
+    /// Only live: changes how many of an agent's slots are free. `slots` is one of its machine's variables.
+    fn free_slots(&mut self, machine: MachineId, slots: usize, number: i32, change: i32);
+
+    /// Who sends what this code sends.
+    fn sender(&self, row: usize) -> Option<AgentId> {
+        Some(self.agent(row))
+    }
+
+    fn report(&mut self, row: usize, event: Event) {
+        // Only sending can fail.
+        _ = self.note(row, Note::Event(event));
+    }
 
     fn agent(&self, row: usize) -> AgentId {
         AgentId { machine: self.machine_id(), number: self.own().number(row) as u32 }
@@ -82,6 +96,12 @@ pub trait File {
     fn set_int(&mut self, reg: Reg, value: i32);
     fn set_float(&mut self, reg: Reg, value: f64);
 
+    fn operands(&self, routine: &Routine, index: u32) -> Vec<i32> {
+        let mut words = Vec::new();
+        self.read(&routine.operands[index as usize], &mut words);
+        words
+    }
+
     /// Appends what some registers hold, as a list would hold it.
     fn read(&self, regs: &[(Class, Reg)], words: &mut Vec<i32>) {
         for &(class, reg) in regs {
@@ -99,6 +119,8 @@ pub trait Runner<'p> {
     type Env: Env<'p>;
 
     fn env(&mut self) -> &mut Self::Env;
+    /// The agent's row, on the scalar path.
+    fn single(&self) -> Option<usize>;
     /// Those of `among` whose column lies in the range.
     fn within(&self, column: Column, range: RangeInclusive<i32>, among: Self::Lanes) -> Self::Lanes;
     fn fill(&mut self, column: Column, value: i32, lanes: Self::Lanes);

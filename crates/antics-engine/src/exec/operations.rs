@@ -19,7 +19,7 @@ impl<'p, E: Env<'p>> Memory for Seen<'_, E> {
     }
 
     fn is_alive(&self, agent: AgentId) -> bool {
-        self.0.others(agent.machine).is_alive(agent.number as i32)
+        agent == AgentId::WORLD || self.0.others(agent.machine).is_alive(agent.number as i32)
     }
 }
 
@@ -135,10 +135,11 @@ pub fn execute<'p>(
         }
 
         Op::Defer { routine: queued, operands } => {
-            env.count_post()?;
+            env.count_posts(1)?;
             env.defer(row, queued, |words| file.read(&routine.operands[operands as usize], words));
         }
-        Op::Shared(op) => env.share(op, instruction.regs, routine, file, row)?,
+        Op::Shared(_) | Op::Test(_) => env.share(instruction, routine, file, row)?,
+        Op::Message(op) => super::messages::execute(op, instruction.regs, routine, file, env, row)?,
         _ => on_lists(instruction, routine, file, env, row)?,
     }
     Ok(None)
@@ -189,13 +190,12 @@ fn on_lists<'p>(
         Op::Extend => env.lists().extend(file.int(out), file.int(a))?,
         Op::Remove(size) => env.lists().remove(file.int(out), file.int(a) as usize, size as usize)?,
         Op::Show { ty, operands } => {
-            let mut words = Vec::new();
-            file.read(&routine.operands[operands as usize], &mut words);
+            let words = file.operands(routine, operands);
             let shown = env.program().read(&env.program().types[ty as usize], &words, &Seen(env)).to_string();
             env.lists().push_all(file.int(out), &shown.chars().map(|c| c as i32).collect::<Vec<_>>())?
         }
         Op::Print => {
-            env.count_post()?;
+            env.count_posts(1)?;
             env.report(row, Event::Print(text_of(Seen(env).items(file.int(out)))));
             return Ok(());
         }

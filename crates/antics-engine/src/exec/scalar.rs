@@ -76,7 +76,7 @@ impl Scalars {
 pub struct One<'r, E> {
     env: &'r mut E,
     file: &'r mut Scalars,
-    row: usize,
+    pub row: usize,
     draws: i32,
 }
 
@@ -92,6 +92,11 @@ impl<'p, E: Env<'p>> Runner<'p> for One<'_, E> {
 
     fn env(&mut self) -> &mut E {
         self.env
+    }
+
+    #[inline]
+    fn single(&self) -> Option<usize> {
+        Some(self.row)
     }
 
     #[inline]

@@ -1,18 +1,20 @@
 //! The grammar of a model's top level, and of the bodies of its world, machines and states.
 
 use super::Parser;
+use super::steps::Script;
 use crate::lexer::Token;
 use crate::{Kind, closest};
 
-const TOP: [&str; 9] = ["machine", "world", "param", "let", "fn", "enum", "metric", "always", "rate"];
-const MEMBERS: [&str; 17] = [
+const TOP: [&str; 17] = [
+    "machine", "world", "param", "let", "fn", "enum", "metric", "always", "rate", "event", "record", "part",
+    "use", "test", "prove", "command", "task",
+];
+const MEMBERS: [&str; 25] = [
     "state", "when", "after", "every", "enter", "exit", "tick", "var", "let", "fn", "look", "parallel",
-    "final", "initial", "start", "size", "tile",
+    "final", "initial", "start", "size", "tile", "on", "now", "do", "input", "command", "task", "slots",
+    "event",
 ];
-const RESERVED: [&str; 16] = [
-    "event", "record", "part", "use", "test", "prove", "on", "now", "do", "input", "command", "task",
-    "slots", "map", "field", "moves",
-];
+const RESERVED: [&str; 3] = ["map", "field", "moves"];
 
 impl<'a> Parser<'a> {
     pub(super) fn model(&mut self) {
@@ -88,17 +90,98 @@ impl<'a> Parser<'a> {
             }),
             "always" => self.led(Kind::Always, |p| {
                 let hint = "write `always \"what it means\": condition`";
-                if p.token().kind == Kind::QuoteOpen {
-                    p.text()
-                } else {
-                    p.missing("a description", hint)
-                }
+                p.quoted("a description", hint);
                 p.expect(":", hint);
                 p.expression();
             }),
+            word @ ("event" | "command" | "task") => self.signature(word),
+            "record" => self.led(Kind::Record, Self::record),
+            "part" => self.led(Kind::Part, |p| {
+                p.name("write `part RunFrom(threat: cell) { … }`");
+                if p.at("(") {
+                    p.node(Kind::Parameters, |p| {
+                        p.bracketed(")", |p| {
+                            p.node(Kind::Parameter, |p| _ = p.typed_name("write `name: type`"))
+                        });
+                    });
+                }
+                p.body();
+            }),
+            "use" => self.led(Kind::Use, |p| p.quoted("a file's name", "write `use \"other.antics\"`")),
+            "test" => self.led(Kind::Test, |p| {
+                p.quoted("a description", "write `test \"what it shows\" { … }`");
+                if p.part("for", Kind::Seeds) && !p.eat("seed") {
+                    p.expect("seeds", "write `for 100 seeds`");
+                }
+                p.script(Script::Test);
+            }),
+            "prove" => self.led(Kind::Prove, Self::property),
             "" => {}
             word => self.reserved(&format!("`{word}`")),
         }
+    }
+
+    fn quoted(&mut self, what: &str, hint: &str) {
+        if self.token().kind == Kind::QuoteOpen && self.on_line() {
+            self.text()
+        } else {
+            self.missing(what, hint)
+        }
+    }
+
+    fn property(&mut self) {
+        const HINT: &str =
+            "write `prove \"name\": never A.X and A.Y`, or `prove \"name\": A.X can reach A.Y`";
+        self.quoted("a description", HINT);
+        self.expect(":", HINT);
+        self.continue_line();
+        let is_never = self.flag("never");
+        self.expression();
+        if !is_never && self.expect("can", HINT) && self.expect("reach", HINT) {
+            self.expression();
+        }
+    }
+
+    /// An `event`, `command` or `task`.
+    fn signature(&mut self, word: &str) {
+        let kind = match word {
+            "event" => Kind::Event,
+            "command" => Kind::Command,
+            _ => Kind::Task,
+        };
+        self.led(kind, |p| {
+            if kind == Kind::Event && p.flag("any") {
+                return;
+            }
+            p.name(&format!("write `{word} name` or `{word} name(argument: type)`"));
+            if p.at("(") {
+                p.parameters();
+            }
+            if kind == Kind::Task && p.eat("->") {
+                p.ty();
+            }
+        });
+    }
+
+    fn record(&mut self) {
+        self.name("write `record Order { kind: Job, at: cell }`");
+        if self.at("(") {
+            return self.node(Kind::Parameters, |p| p.bracketed(")", Self::record_field));
+        }
+        self.braced(Kind::Parameters, |p| {
+            p.record_field();
+            while p.eat(",") && !p.at_statement_end() {
+                p.record_field();
+            }
+        });
+    }
+
+    fn record_field(&mut self) {
+        if matches!(self.peek(), "var" | "let") && self.name_follows() {
+            self.slip(self.token().span, "a record's field has no keyword", "write `name: type`");
+            self.bump();
+        }
+        self.node(Kind::Parameter, Self::typed_value);
     }
 
     fn value(&mut self, parse: fn(&mut Self), hint: &str) {
@@ -108,7 +191,7 @@ impl<'a> Parser<'a> {
         self.led(Kind::Value, parse);
     }
 
-    fn flag(&mut self, word: &str) -> bool {
+    pub(super) fn flag(&mut self, word: &str) -> bool {
         let found = self.at(word);
         if found {
             self.leaf(Kind::Flag);
@@ -135,7 +218,7 @@ impl<'a> Parser<'a> {
     fn lacks_keyword(&mut self) -> bool {
         let Token { reads: name, span, .. } = self.token();
         if !self.at_name()
-            || closest(name, MEMBERS).is_some()
+            || (closest(name, MEMBERS).is_some() && self.ahead(1).reads != "=" && name.len() > 3)
             || [&MEMBERS[..], &RESERVED, &TOP].concat().contains(&name)
         {
             return false;
@@ -181,10 +264,26 @@ impl<'a> Parser<'a> {
                 self.bump();
                 self.led(Kind::State, Self::state);
             }
-            "initial" => self.led(Kind::Initial, Self::paths),
+            "initial" => self.led(Kind::Initial, |p| {
+                p.targets();
+                if p.at("{") {
+                    p.block();
+                }
+            }),
             "enter" | "exit" | "tick" | "start" => self.led(Kind::Handler, Self::block),
-            "when" => self.rule(Self::condition),
-            "after" | "every" => self.rule(Self::expression),
+            word @ ("when" | "after" | "every" | "on" | "now") => self.rule(word),
+            "do" => self.led(Kind::Do, |p| p.script(Script::Do)),
+            word @ ("event" | "command" | "task") => self.signature(word),
+            "input" => self.led(Kind::Input, |p| {
+                p.typed_value();
+                if p.at("from") {
+                    p.reserved("`from`");
+                }
+            }),
+            "slots" => self.led(Kind::Slots, |p| {
+                p.name("write `slots attackers = 2`");
+                p.value(Self::expression, "write `slots attackers = 2`");
+            }),
             "let" => self.variable(Kind::Let),
             "var" => self.variable(Kind::Var),
             "fn" => self.function(),
@@ -203,59 +302,29 @@ impl<'a> Parser<'a> {
 
     fn state(&mut self) {
         self.name("write `state Idle { … }`");
-        match self.peek() {
-            "(" => self.reserved("a state with arguments"),
-            "=" => self.reserved("a state made from a part"),
-            "holds" => self.reserved("`holds`"),
-            _ => self.body(),
+        if self.at("(") {
+            self.parameters();
+        }
+        self.holds();
+        let is_instance = self.at("=");
+        if is_instance {
+            self.led(Kind::Instance, |p| p.invocation("write `state Flee = RunFrom(threat)`"));
+            self.holds();
+        }
+        if !is_instance || self.peek() == "{" {
+            self.body();
         }
     }
 
-    fn rule(&mut self, trigger: fn(&mut Self)) {
-        self.led(Kind::Rule, |p| {
-            trigger(p);
-            if p.at("for") {
-                return p.reserved("`when … for`");
-            }
-            p.part("if", Kind::Guard);
-            let has_arrow = p.peek() == "->";
-            if has_arrow {
-                p.led(Kind::Arrow, Self::arrow);
-            }
-            if p.peek() == "{" || p.body_lacks_brace() {
-                p.block();
-            } else if !has_arrow {
-                p.expected("`->` or `{`", "a rule ends with `-> State`, a block, or both");
-            }
-        });
-    }
-
-    fn arrow(&mut self) {
-        let word = self.peek();
-        if self.on_line() && matches!(word, "resume" | "push" | "pop" | "best" | "pick" | "force") {
-            self.reserved(&format!("`-> {word}`"));
-        } else if !self.flag("stay") {
-            self.paths();
-            if self.at("(") {
-                self.reserved("a state with arguments");
-            }
+    fn holds(&mut self) {
+        if self.at("holds") {
+            self.led(Kind::Holds, |p| {
+                p.unary();
+                while p.eat(",") {
+                    p.unary();
+                }
+            });
         }
-    }
-
-    fn paths(&mut self) {
-        self.path();
-        while self.eat(",") {
-            self.path();
-        }
-    }
-
-    pub(super) fn path(&mut self) {
-        self.node(Kind::Path, |p| {
-            p.name("name a state here");
-            while p.eat(".") {
-                p.name("name a state here");
-            }
-        });
     }
 
     fn tile(&mut self) {

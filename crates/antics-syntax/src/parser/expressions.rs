@@ -1,6 +1,7 @@
 //! The grammar of expressions.
 
 use super::Parser;
+use super::steps::Script;
 use crate::{Kind, UNITS};
 
 /// How tightly operators bind, loosest first.
@@ -17,7 +18,7 @@ enum Power {
 }
 
 /// Words that can follow a value, and so are never taken for a name.
-const JOINERS: [&str; 6] = ["and", "or", "in", "is", "else", "not"];
+pub(super) const JOINERS: [&str; 6] = ["and", "or", "in", "is", "else", "not"];
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) {
@@ -40,6 +41,7 @@ impl Parser<'_> {
             "and" => Power::And,
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "is" => Power::Compare,
             "not" if self.ahead(1).reads == "in" => Power::Compare,
+            "did" if self.script == Some(Script::Test) => Power::Compare,
             "=" if !assignable => Power::Compare,
             "??" => Power::Fallback,
             ".." | "..<" => Power::Range,
@@ -71,32 +73,32 @@ impl Parser<'_> {
             }
             self.led(Kind::Operator, |p| match operator {
                 "not" => p.bump(),
-                "is" => drop(p.eat("not")),
+                "is" | "did" => drop(p.eat("not")),
                 _ => {}
             });
             self.continue_line();
-            if operator == "is" {
-                self.path();
-            } else {
-                // `a ?? b ?? c` groups to the right, so that `b` may be optional too.
-                self.binary(if power == Power::Fallback { Power::Compare } else { power }, false);
-            }
-            self.wrap(
-                mark,
-                if chained {
-                    Kind::Error
-                } else if operator == "is" {
+            let kind = match operator {
+                "is" => {
+                    self.path();
                     Kind::Is
-                } else {
+                }
+                "did" => {
+                    self.invocation("name a command or task: `guard did play(\"fall\")`");
+                    Kind::Did
+                }
+                _ => {
+                    // `a ?? b ?? c` groups to the right, so that `b` may be optional too.
+                    self.binary(if power == Power::Fallback { Power::Compare } else { power }, false);
                     Kind::Binary
-                },
-            );
+                }
+            };
+            self.wrap(mark, if chained { Kind::Error } else { kind });
         }
         self.depth = depth;
     }
 
     /// A line end after an operator ends nothing.
-    fn continue_line(&mut self) {
+    pub(super) fn continue_line(&mut self) {
         if !self.at_end() && self.peek() != "}" {
             self.tokens[self.next].starts_line = false;
         }
@@ -147,8 +149,27 @@ impl Parser<'_> {
         }
     }
 
-    fn arguments(&mut self) {
-        self.node(Kind::Arguments, |p| p.bracketed(")", Self::expression));
+    pub(super) fn arguments(&mut self) {
+        self.node(Kind::Arguments, |p| {
+            p.bracketed(")", |p| {
+                if !p.at_name() || p.ahead(1).reads != ":" {
+                    return p.expression();
+                }
+                p.node(Kind::Named, |p| {
+                    p.leaf(Kind::Name);
+                    p.bump();
+                    p.expression();
+                });
+            });
+        });
+    }
+
+    /// A name, and its arguments if it has any.
+    pub(super) fn invocation(&mut self, hint: &str) {
+        self.name(hint);
+        if self.at("(") {
+            self.arguments();
+        }
     }
 
     /// One expression in brackets.
@@ -236,10 +257,7 @@ impl Parser<'_> {
 
     fn spawn(&mut self) {
         self.led(Kind::Spawn, |p| {
-            p.name("write `spawn Ant at home`");
-            if p.at("(") {
-                p.arguments();
-            }
+            p.invocation("write `spawn Ant at home`");
             p.part("at", Kind::At);
         });
     }

@@ -1,11 +1,14 @@
 //! The parser's machinery: reading tokens, building the tree, and finding its feet after an error.
-//! The grammar is in `declarations`, `statements` and `expressions`.
+//! The grammar is in `declarations`, `rules`, `statements`, `steps` and `expressions`.
 
 mod braces;
 mod declarations;
 mod expressions;
+mod rules;
 mod statements;
+mod steps;
 
+use self::steps::Script;
 use crate::lexer::{Token, lex};
 use crate::tree::Element;
 use crate::{Diagnostic, Kind, Span, Tree};
@@ -15,7 +18,12 @@ pub const MAX_NESTING: u32 = 128;
 
 /// Always gives a tree, which holds all of `text`.
 pub fn parse(text: &str) -> Tree<'_> {
-    let (tokens, errors) = lex(text);
+    parse_from(text, 0)
+}
+
+/// Parses `text[start..]`, with spans that count from the beginning of `text`.
+pub fn parse_from(text: &str, start: usize) -> Tree<'_> {
+    let (tokens, errors) = lex(text, start);
     let braces = |brace| tokens.iter().filter(|t| t.kind == Kind::Symbol && t.reads == brace).count() as i64;
     let mut parser = Parser {
         unclosed: braces("{") - braces("}"),
@@ -26,7 +34,8 @@ pub fn parse(text: &str) -> Tree<'_> {
         garbled: Vec::new(),
         taken: 0,
         next: 0,
-        last: Span::default(),
+        last: Span::new(start, start),
+        script: None,
         built: Vec::new(),
         depth: 0,
         in_brackets: false,
@@ -38,7 +47,7 @@ pub fn parse(text: &str) -> Tree<'_> {
     parser.flush_trivia();
     let mut errors = parser.errors;
     errors.sort_by_key(|error| error.span);
-    let root = Element { kind: Kind::Model, span: Span::new(0, text.len()), children: parser.built };
+    let root = Element { kind: Kind::Model, span: Span::new(start, text.len()), children: parser.built };
     Tree { text, root, errors, garbled: parser.garbled }
 }
 
@@ -58,6 +67,8 @@ struct Parser<'a> {
     slips: Vec<Span>,
     garbled: Vec<Span>,
     depth: u32,
+    /// The kind of steps that the code round this place is made of.
+    script: Option<Script>,
     /// Within brackets a line end ends nothing.
     in_brackets: bool,
     /// The current statement has had its error. More would only follow from it.
@@ -93,6 +104,12 @@ impl<'a> Parser<'a> {
 
     fn at_name(&self) -> bool {
         matches!(self.token().kind, Kind::Word | Kind::QuotedWord)
+    }
+
+    /// Whether a name follows the next token, on its line.
+    fn name_follows(&self) -> bool {
+        let after = self.ahead(1);
+        !after.starts_line && matches!(after.kind, Kind::Word | Kind::QuotedWord)
     }
 
     fn at_end(&self) -> bool {
@@ -288,7 +305,7 @@ impl<'a> Parser<'a> {
                 );
             } else {
                 let hint = match self.peek() {
-                    ":" | "=" => "arguments go by their order, and have no names or defaults",
+                    "=" => "an argument is named with `:`, and only a record's fields have defaults",
                     "if" => {
                         "to count some, write `sum x in xs if c by 1`; to choose, `if c { a } else { b }`"
                     }

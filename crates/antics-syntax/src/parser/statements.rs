@@ -1,6 +1,7 @@
 //! The grammar of blocks of code.
 
 use super::Parser;
+use super::steps::Script;
 use crate::Kind;
 
 const ASSIGNMENTS: [&str; 7] = ["=", "+=", "-=", "*=", "/=", "//=", "%="];
@@ -14,7 +15,10 @@ impl Parser<'_> {
         let after = self.ahead(1);
         // A keyword that is assigned to is a variable's name.
         let word = if ASSIGNMENTS.contains(&after.reads) || after.reads == "." { "" } else { self.peek() };
-        let leads = !after.starts_line && after.kind == Kind::Word;
+        let leads = self.name_follows();
+        if self.step(word) {
+            return;
+        }
         match word {
             "let" => self.variable(Kind::Let),
             "var" => self.variable(Kind::Var),
@@ -25,10 +29,10 @@ impl Parser<'_> {
                 p.block();
             }),
             "repeat" => self.led(Kind::Repeat, |p| {
-                if p.at("{") {
-                    p.missing("a count", "every tick must end: write `repeat 10 { … }`");
-                } else {
+                if !p.at("{") {
                     p.expression();
+                } else if p.script != Some(Script::Do) {
+                    p.missing("a count", "only a `do` can repeat without end: write `repeat 10 { … }`");
                 }
                 p.block();
             }),
@@ -40,14 +44,23 @@ impl Parser<'_> {
             "break" => self.leaf(Kind::Break),
             "continue" => self.leaf(Kind::Continue),
             "despawn" => self.led(Kind::Despawn, Self::expression),
-            "send" | "raise" | "cancel" if leads => self.reserved(&format!("`{word}`")),
-            "while" => {
-                self.misplaced("there is no `while` loop", "every tick must end: use `repeat n` and `break`")
-            }
+            "send" if leads => self.led(Kind::Send, |p| {
+                p.invocation("write `send hit(3) to target`");
+                let has_target = p.part("to", Kind::To);
+                if p.part("after", Kind::Delay) && !has_target {
+                    p.part("to", Kind::To);
+                }
+            }),
+            "raise" if leads => self.led(Kind::Raise, |p| p.invocation("write `raise hit(3)`")),
+            "cancel" if leads => self.led(Kind::Cancel, |p| p.name("write `cancel ring`")),
+            "while" => self.misplaced(
+                "there is no `while` loop",
+                "every tick must end: use `repeat n` and `break`, or a `do` block",
+            ),
             "->" => {
                 self.misplaced("an arrow cannot stand in code", "make it a rule: `when condition -> State`")
             }
-            "when" | "after" | "every" | "state" | "fn" if leads || after.kind == Kind::Digits => {
+            "when" | "after" | "every" | "on" | "state" | "fn" if leads || after.kind == Kind::Digits => {
                 self.misplaced(&format!("`{word}` cannot stand in code"), "move it out of this block");
             }
             _ => self.assignment(),

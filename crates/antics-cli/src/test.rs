@@ -1,0 +1,61 @@
+//! `antics test`.
+
+use std::sync::Arc;
+
+use antics_compile::Program;
+use antics_compile::program::Test;
+use antics_engine::{Options, run_test};
+
+use crate::check::models_in;
+use crate::console::{self, Failure, counted, printable};
+use crate::{arguments, model};
+
+/// Whether it passes for all its seeds. The first that fails is shown.
+fn passes(program: &Arc<Program>, test: &Test, seed: Option<u64>) -> Result<bool, Failure> {
+    let options = Options {
+        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        ..Options::default()
+    };
+    let mut seeds = seed.map_or(1..=test.seeds.into(), |seed| seed..=seed);
+    let count = if seed.is_none() && test.seeds > 1 {
+        format!(" ({})", counted(test.seeds.into(), "seed"))
+    } else {
+        String::new()
+    };
+    let failure = seeds.find_map(|seed| run_test(program, test, seed, &[], options).err());
+    let verdict = if failure.is_some() { "FAIL" } else { "ok  " };
+    console::print(&printable(&format!("{verdict}  {}: {}{count}", program.source.name(), test.name)))?;
+    let Some(failure) = failure else { return Ok(true) };
+    console::say(&program.source.render(&failure.diagnostic, true));
+    failure.notes.iter().for_each(|note| console::say(&printable(&format!("  {note}"))));
+    console::say("");
+    Ok(false)
+}
+
+/// A model that cannot be read or compiled counts as one failure.
+pub fn test(arguments: &arguments::Test) -> Result<(), Failure> {
+    let (mut passed, mut failed) = (0_u64, 0_u64);
+    let models = arguments.paths.iter().flat_map(|path| match models_in(path) {
+        Ok(models) => models.into_iter().map(Ok).collect(),
+        Err(failure) => vec![Err(failure)],
+    });
+    for path in models {
+        let Ok(program) = path.and_then(|path| model::load(&path)).map(Arc::new).map_err(Failure::report)
+        else {
+            failed += 1;
+            continue;
+        };
+        let is_chosen = |test: &&Test| arguments.only.as_ref().is_none_or(|only| test.name.contains(only));
+        for test in program.tests.iter().filter(is_chosen).take_while(|_| !console::is_pipe_closed()) {
+            *(if passes(&program, test, arguments.seed)? { &mut passed } else { &mut failed }) += 1;
+        }
+    }
+    if passed + failed == 0 {
+        console::say(match arguments.only {
+            Some(_) => "note: no test has that in its name",
+            None => "note: there are no tests; write one with `test \"what it shows\" { … }`",
+        });
+    }
+    console::print(&format!("{passed} passed, {failed} failed"))?;
+    if failed == 0 { Ok(()) } else { Err(Failure::Model) }
+}

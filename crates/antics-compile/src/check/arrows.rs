@@ -1,0 +1,220 @@
+//! Arrows: their targets, and what each leaves and enters.
+
+use antics_syntax::{Kind, Node};
+
+use super::calls::listed;
+use super::effects::Setting;
+use super::types::is_number;
+use super::{Checker, Home};
+use crate::program::{Arrow, Entry, Fallback, MachineId, Manner, Router, StateId, Target, Type, Way};
+use crate::typed::{Choice, DefinitionId, Expr, Machine, Passage, Rule, Trigger};
+use crate::{Diagnostic, Span};
+
+type Arguments = Vec<(DefinitionId, Expr)>;
+
+impl Checker<'_> {
+    /// The targets under `node`, if they can all be active together. Their arguments are added to `arguments`.
+    pub(super) fn targets(
+        &mut self,
+        machine: MachineId,
+        node: Node,
+        arguments: &mut Arguments,
+    ) -> Option<Vec<Target>> {
+        let nodes: Vec<Node> =
+            node.nodes().filter(|node| matches!(node.kind(), Kind::Target | Kind::Resume)).collect();
+        let found: Vec<_> = nodes.iter().map(|&node| self.arrow_target(machine, node, arguments)).collect();
+        let targets: Vec<Target> = found.into_iter().collect::<Option<_>>()?;
+        for (index, target) in targets.iter().enumerate() {
+            let clashes = |other: &Target| !self.chart(machine).can_coexist(target.state(), other.state());
+            if let Some(other) = targets[..index].iter().position(clashes) {
+                let message = format!(
+                    "`{}` and `{}` cannot be active together",
+                    nodes[other].text(),
+                    nodes[index].text()
+                );
+                self.error(
+                    nodes[index].span(),
+                    message,
+                    "several targets must lie in the regions of a `parallel state`",
+                );
+                return None;
+            }
+        }
+        (!targets.is_empty()).then_some(targets)
+    }
+
+    fn arrow_target(&mut self, machine: MachineId, node: Node, arguments: &mut Arguments) -> Option<Target> {
+        let state = self.state_named(machine, &listed(node, Kind::Path))?;
+        if node.kind() == Kind::Target {
+            let outer = std::mem::replace(&mut self.code.setting, Setting::Pure("a state's argument"));
+            let values = self.state_arguments((machine, state), node);
+            self.code.setting = outer;
+            arguments.extend(self.body((machine, state)).arguments.iter().copied().zip(values?));
+            return Some(Target::State(state));
+        }
+        self.body((machine, state)).is_resumed = true;
+        let shallow = node.has_flag("shallow");
+        let Some(otherwise) = node.find(Kind::Otherwise) else {
+            return Some(Target::Resume { state, shallow, otherwise: None });
+        };
+        // Its code runs on the way in, so it sees what the rule's state does, but not what the rule names.
+        let (locals, sender) = (std::mem::take(&mut self.code.locals), self.code.sender.take());
+        let mut passage = Passage::default();
+        let targets = self.targets(machine, otherwise, &mut passage.arguments);
+        passage.block = otherwise.find(Kind::Block).map(|block| self.procedure(block));
+        (self.code.locals, self.code.sender) = (locals, sender);
+        let owner = &mut self.model.machines[machine.index()];
+        owner.chart.fallbacks.push(Fallback { targets: targets?, ..Fallback::default() });
+        owner.fallbacks.push(passage);
+        Some(Target::Resume { state, shallow, otherwise: Some(owner.fallbacks.len() - 1) })
+    }
+
+    /// The domain and entries of an arrow while there is no history, and whether they always hold. It reports
+    /// each state that might be entered without its arguments. An arrow with no place is an agent's birth.
+    pub(super) fn route(
+        &mut self,
+        (machine, source): Home,
+        targets: &[Target],
+        place: Option<Span>,
+    ) -> (Option<StateId>, Vec<Entry>) {
+        let (chart, mut asked) = (self.chart(machine), Vec::new());
+        let mut router = Router::new(chart, |state| {
+            asked.push(state);
+            Vec::new()
+        });
+        let domain = router.follow(source, targets, None);
+        let Router { entries, mut lacking, .. } = router;
+        for &resumed in asked.iter().filter(|_| place.is_some()) {
+            let is_shallow = |target: &Target| matches!(*target, Target::Resume { state, shallow: true, .. } if state == resumed);
+            let all = targets.iter().chain(chart.states.iter().flat_map(|state| &state.initial));
+            let by_default = all.into_iter().any(is_shallow) && !chart.state(resumed).parallel;
+            for &last in chart.state(resumed).children.iter().chain([&resumed]).take(if by_default {
+                chart.state(resumed).children.len().max(1)
+            } else {
+                1
+            }) {
+                let mut router =
+                    Router::new(chart, |state| if state == resumed { vec![last] } else { Vec::new() });
+                router.follow(source, targets, None);
+                lacking.extend(
+                    router.lacking.into_iter().filter(|&state| by_default || !chart.contains(resumed, state)),
+                );
+            }
+        }
+        let errors = lacking.iter().map(|&id| {
+            let state = chart.state(id);
+            let (name, parent) = (&state.name, &chart.state(state.parent.unwrap_or_default()).name);
+            let message = format!("`{name}` would be entered without its arguments");
+            match place {
+                Some(span) => Diagnostic::error(
+                    span,
+                    message,
+                    format!("add the target `{name}(…)`, or `initial {name}(…)` in `{parent}`"),
+                )
+                .related(state.span, "it is declared here"),
+                None => Diagnostic::error(
+                    state.span,
+                    message,
+                    format!("write `initial {name}(…)` in `{parent}`, or put another state first"),
+                ),
+            }
+        });
+        errors.collect::<Vec<_>>().into_iter().for_each(|error| self.report(error));
+        (asked.is_empty().then_some(domain), entries)
+    }
+
+    /// Gives the rule its arrow.
+    pub(super) fn arrow(&mut self, home: Home, node: Node, rule: &mut Rule) {
+        let (force, is_when) = (node.has_flag("force"), matches!(rule.trigger, Trigger::When(_)));
+        rule.arrow = Arrow::Stay;
+        if node.has_flag("stay") {
+            return;
+        }
+        if node.has_flag("pop") {
+            rule.arguments.push(Vec::new());
+            rule.arrow = Arrow::Go(vec![Way { manner: Manner::Pop, force, ..Way::default() }]);
+            return;
+        }
+        let choice = node.find(Kind::Choice);
+        let is_best = choice.is_some_and(|choice| choice.keyword().text() == "best");
+        let mut candidates = choice.map_or(vec![node], |choice| listed(choice, Kind::Body));
+        candidates.retain(|candidate| candidate.kind() != Kind::Error);
+        rule.choice = choice.map(|choice| self.choice_of(choice, &candidates, is_best));
+        let manner = if node.has_flag("push") { Manner::Push } else { Manner::Plain };
+        let ways = candidates.into_iter().map(|candidate| {
+            let mut arguments = Vec::new();
+            let targets = self.targets(home.0, candidate, &mut arguments);
+            rule.arguments.push(arguments);
+            let targets = targets?;
+            let (domain, entries) = self.route(home, &targets, Some(candidate.span()));
+            let states: Vec<StateId> = targets.iter().map(|target| target.state()).collect();
+            let keeps = if is_best || (is_when && !states.contains(&home.1)) { states } else { Vec::new() };
+            let (is_fixed, domain) = (domain.is_some(), domain.unwrap_or_default());
+            Some(Way { manner, force, targets, is_fixed, domain, entries, keeps, ..Way::default() })
+        });
+        if let Some(ways) = ways.collect::<Vec<_>>().into_iter().collect() {
+            rule.arrow = Arrow::Go(ways);
+        }
+    }
+
+    fn choice_of(&mut self, node: Node, candidates: &[Node], is_best: bool) -> Choice {
+        let outer = std::mem::replace(&mut self.code.setting, Setting::Pure("a score or weight"));
+        if candidates.is_empty() {
+            self.error(
+                node.span(),
+                "there is nothing to choose from",
+                "write `{ Eat by hunger, Rest by 0.5 }`",
+            );
+        }
+        let number = |c: &mut Self, node: Node| match c.value(node) {
+            value if is_number(&value.ty) || value.ty == Type::Unknown => c.coerce(value, &Type::Float),
+            value => {
+                let hint = c
+                    .way_to(&value.ty, &Type::Float)
+                    .unwrap_or("give a number; `int(…)` makes one of a bool".into());
+                c.error(value.span, format!("a choice cannot go by {}", c.describe(&value.ty)), hint)
+            }
+        };
+        let margin = node.part(Kind::Margin).map(|margin| match is_best {
+            true => number(self, margin),
+            false => self.error(margin.span(), "only `best` has a margin", "remove it"),
+        });
+        let candidate = |candidate: &Node| {
+            let condition = candidate.part(Kind::Guard).map(|guard| self.typed(guard, &Type::Bool));
+            (number(self, candidate.part(Kind::Score).unwrap_or(*candidate)), condition)
+        };
+        let candidates = candidates.iter().map(candidate).collect();
+        self.code.setting = outer;
+        Choice { is_best, margin, candidates }
+    }
+}
+
+impl Machine {
+    /// Works out which ways change something that agents share, once every state's code is known.
+    pub(super) fn finish_ways(&mut self) {
+        let chart = &mut self.chart;
+        let ways = self
+            .rules
+            .iter()
+            .flat_map(|rule| if let Arrow::Go(ways) = &rule.arrow { &ways[..] } else { &[] });
+        let pushes: Vec<&Way> = ways.filter(|way| way.manner == Manner::Push).collect();
+        for (id, body) in chart.state_ids().zip(&mut self.bodies) {
+            body.may_be_kept = pushes.iter().any(|way| chart.leaves(way.domain, id));
+        }
+        // Leaving a pushed state may drop what was kept, and with it a slot.
+        if self.bodies.iter().any(|body| body.may_be_kept && !body.holds.is_empty()) {
+            pushes.iter().for_each(|way| chart.states[way.targets[0].state().index()].exit_is_shared = true);
+        }
+        let shared_exits: Vec<_> = chart.state_ids().filter(|&id| chart.state(id).exit_is_shared).collect();
+        for rule in &mut self.rules {
+            let Arrow::Go(ways) = &mut rule.arrow else { continue };
+            for way in ways {
+                let entered = || way.entries.iter().filter_map(|entry| entry.state());
+                way.enter_is_shared = entered().any(|state| chart.state(state).enter_is_shared);
+                way.takes_slots = entered().any(|state| !self.bodies[state.index()].holds.is_empty());
+                way.shared_exits =
+                    shared_exits.iter().copied().filter(|&state| chart.leaves(way.domain, state)).collect();
+            }
+        }
+    }
+}

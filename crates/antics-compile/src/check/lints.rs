@@ -1,0 +1,150 @@
+//! Warnings about charts that are legal, but seldom do what was meant.
+
+use super::Checker;
+use crate::program::{self, Arrow, Manner, StateId, Way, signal};
+use crate::typed::{ExprKind, Machine, Rule, Step, Trigger};
+use crate::{Diagnostic, Span};
+
+/// Where a step may fail, if it may.
+fn failing(step: &Step) -> Option<Span> {
+    match step {
+        Step::Task { span, .. } => Some(*span),
+        Step::Require(cause) | Step::While(cause, _) | Step::Timeout(cause, _) => Some(cause.span),
+        Step::Sequence(steps) | Step::Together { branches: steps, .. } => steps.iter().find_map(failing),
+        Step::First(branches) => branches.iter().map(failing).collect::<Option<Vec<_>>>()?.pop(),
+        Step::Committed(body) | Step::Forever(body, _) | Step::For(.., body) => failing(body),
+        Step::If(branches, otherwise) => {
+            branches.iter().find_map(|(_, body)| failing(body)).or_else(|| failing(otherwise))
+        }
+        Step::Plain(_) | Step::Wait(_) | Step::Until(_) | Step::Try(_) | Step::Settle => None,
+    }
+}
+
+fn ways(rule: &Rule) -> &[Way] {
+    if let Arrow::Go(ways) = &rule.arrow { ways } else { &[] }
+}
+
+fn signals(rule: &Rule) -> i32 {
+    if let Trigger::On { signals, .. } = rule.trigger { signals } else { 0 }
+}
+
+/// Whether a state can come to be done through its final states.
+fn can_finish(chart: &program::Machine, id: StateId) -> bool {
+    let (state, is_final) = (chart.state(id), |child: &StateId| chart.state(*child).is_final);
+    match state.parallel {
+        true => {
+            state.children.iter().all(|child| is_final(child) || can_finish(chart, *child))
+                && !state.children.is_empty()
+        }
+        false => state.children.iter().any(is_final),
+    }
+}
+
+impl Machine {
+    fn steps(&self, state: StateId) -> Option<&Step> {
+        let blocks = &self.bodies[state.index()].tick;
+        blocks
+            .iter()
+            .find_map(|block| if let ExprKind::Do(steps) = &block.kind { Some(&**steps) } else { None })
+    }
+
+    fn untaken_failure(&self, state: StateId) -> Option<Diagnostic> {
+        let span = failing(self.steps(state)?)?;
+        let message = format!("this can fail, and no rule of `{}` takes that", self.chart.state(state).name);
+        let is_taken = self.rules.iter().any(|rule| rule.state == state && signals(rule) & signal::FAIL != 0);
+        (!is_taken)
+            .then(|| Diagnostic::warning(span, message, "add `on fail -> State`, or put it in `try { … }`"))
+    }
+
+    fn idle_signal(&self, rule: &Rule) -> Option<Diagnostic> {
+        let can_come = self.steps(rule.state).is_some()
+            || (signals(rule) & signal::DONE != 0 && can_finish(&self.chart, rule.state));
+        let message =
+            format!("`{}` has no `do` or final state that could end", self.chart.state(rule.state).name);
+        let hint = "`done` and `fail` reach only the state whose work ended: move this rule there";
+        (signals(rule) != 0 && !can_come).then(|| Diagnostic::warning(rule.span, message, hint))
+    }
+
+    /// An event's rule that would leave a state which one of the earlier `keepers` keeps.
+    fn blocked(&self, rule: &Rule, keepers: &[&Rule]) -> Option<Diagnostic> {
+        let chart = &self.chart;
+        let is_event = matches!(rule.trigger, Trigger::On { signals: 0, .. });
+        let left = |keeper: &Rule| {
+            let keeps = &ways(keeper)[0].keeps;
+            let together = keeps
+                .iter()
+                .all(|&kept| chart.can_coexist(kept, keeper.state) && chart.can_coexist(kept, rule.state));
+            let is_left = |kept: &&StateId| {
+                ways(rule).iter().any(|way| way.is_fixed && chart.leaves(way.domain, **kept))
+            };
+            keeps
+                .iter()
+                .find(is_left)
+                .filter(|_| together && chart.can_coexist(keeper.state, rule.state))
+                .copied()
+        };
+        let (keeper, kept) =
+            keepers.iter().filter(|_| is_event).find_map(|keeper| Some((keeper, left(keeper)?)))?;
+        let message =
+            format!("this event is lost while an earlier `when` keeps `{}`", chart.state(kept).name);
+        let warning =
+            Diagnostic::warning(rule.span, message, "if the event should win, move this rule above that one");
+        Some(warning.related(keeper.span, "while this holds, no later rule may leave its target"))
+    }
+
+    fn crosses_regions(&self, rule: &Rule) -> Option<Diagnostic> {
+        let (chart, targets) = (&self.chart, ways(rule).iter().flat_map(|way| &way.targets));
+        let named: Vec<StateId> = targets.map(|target| target.state()).collect();
+        let common =
+            |&target: &StateId| chart.outward(rule.state).find(|&state| chart.contains(state, target));
+        let is_crossed = |state: &StateId| {
+            chart.state(*state).parallel
+                && *state != rule.state
+                && !named.iter().any(|&other| chart.contains(other, *state))
+        };
+        let parallel = &chart.state(named.iter().filter_map(common).find(is_crossed)?).name;
+        let message = format!("this arrow leads to another region, so it restarts all of `{parallel}`");
+        let hint =
+            format!("`raise` an event for that region instead; to restart, add the target `{parallel}`");
+        Some(Diagnostic::warning(rule.span, message, hint))
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn lint(&mut self) {
+        for machine in &self.model.machines {
+            self.diagnostics
+                .extend(machine.chart.state_ids().filter_map(|state| machine.untaken_failure(state)));
+            let has = |rule: &Rule, manner| ways(rule).iter().any(|way| way.manner == manner);
+            let (pushes, mut keepers) =
+                (machine.rules.iter().any(|rule| has(rule, Manner::Push)), Vec::new());
+            for rule in &machine.rules {
+                let pop = (has(rule, Manner::Pop) && !pushes).then(|| {
+                    Diagnostic::warning(
+                        rule.span,
+                        "no rule pushes, so this `pop` would be a fault",
+                        "enter this state with `-> push`",
+                    )
+                });
+                let found = [
+                    machine.idle_signal(rule),
+                    machine.blocked(rule, &keepers),
+                    machine.crosses_regions(rule),
+                    pop,
+                ];
+                self.diagnostics.extend(found.into_iter().flatten());
+                keepers.extend(rule.is_keeper(&machine.chart).then_some(rule));
+            }
+        }
+    }
+}
+
+impl Rule {
+    /// Whether it is a `when` that can hold while its targets are active, and so keep them against events.
+    pub(crate) fn is_keeper(&self, chart: &program::Machine) -> bool {
+        let can_keep = |way: &Way| {
+            !way.keeps.is_empty() && way.keeps.iter().all(|&kept| chart.can_coexist(kept, self.state))
+        };
+        matches!(self.trigger, Trigger::When(_)) && self.choice.is_none() && ways(self).iter().any(can_keep)
+    }
+}

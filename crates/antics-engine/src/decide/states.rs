@@ -1,0 +1,97 @@
+//! Entering and leaving states.
+
+use antics_compile::program::{Entry, NO_STATE, StateId};
+
+use super::slots;
+use crate::data::selection::Lanes;
+use crate::exec::{Env, Runner};
+
+#[inline]
+pub(super) fn in_state<'p, R: Runner<'p>>(runner: &mut R, id: StateId, among: R::Lanes) -> R::Lanes {
+    let machine = runner.env().machine();
+    let state = machine.state(id);
+    runner.within(machine.regions[state.region], id.0 as i32..=state.end.0 as i32 - 1, among)
+}
+
+/// Those that have neither faulted nor been despawned.
+#[inline]
+pub(super) fn working<'p, R: Runner<'p>>(runner: &R, among: R::Lanes) -> R::Lanes {
+    present(runner, among & !runner.flagged(|chunk| &chunk.stopped))
+}
+
+#[inline]
+fn present<'p, R: Runner<'p>>(runner: &R, among: R::Lanes) -> R::Lanes {
+    // Agents are despawned only in turns.
+    if R::Env::IS_LIVE { among & !runner.flagged(|chunk| &chunk.gone) } else { among }
+}
+
+pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lanes) {
+    let machine = runner.env().machine();
+    for &entry in entries {
+        let lanes = present(runner, lanes);
+        if let Some(id) = entry.state() {
+            runner.fill(machine.regions[machine.state(id).region], id.0 as i32, lanes);
+            if id != StateId::ROOT {
+                runner.env().tally(id, lanes.count() as i32);
+            }
+        }
+        let code = match entry {
+            Entry::State(id) => {
+                machine.state(id).holds.iter().for_each(|hold| slots::take(runner, hold, lanes));
+                machine.state(id).enter
+            }
+            Entry::Revive(id) => machine.state(id).revive,
+            Entry::Initial(id) => machine.state(id).initial_code,
+            Entry::Recall(id) => machine.state(id).recall,
+            Entry::Arguments(index) => machine.fallbacks[index].arguments,
+            Entry::Block(index) => machine.fallbacks[index].block,
+        };
+        if let Some(code) = code {
+            runner.run(code, working(runner, lanes));
+        }
+    }
+}
+
+/// Leaves a state, for those that are in it, and all within it first.
+pub fn exit<'p, R: Runner<'p>>(runner: &mut R, id: StateId, among: R::Lanes, keeps_slots: bool) -> R::Lanes {
+    let lanes = in_state(runner, id, among);
+    if !lanes.any() {
+        return lanes;
+    }
+    let machine = runner.env().machine();
+    let state = machine.state(id);
+    if let Some(remember) = state.remember {
+        runner.run(remember, lanes);
+    }
+    exit_within(runner, id, lanes, keeps_slots);
+    if let Some(exit) = state.exit {
+        runner.run(exit, lanes & !runner.flagged(|chunk| &chunk.stopped));
+    }
+    for hold in state.holds.iter().filter(|_| !keeps_slots) {
+        runner.each_row(lanes, |env, row| slots::release(env, row, hold));
+    }
+    let above = state.parent.filter(|&parent| machine.state(parent).region == state.region);
+    runner.fill(machine.regions[state.region], above.map_or(NO_STATE, |parent| parent.0 as i32), lanes);
+    // A despawn has taken its agent off every count already.
+    let counted = present(runner, lanes).count() as i32;
+    runner.env().tally(id, -counted);
+    lanes
+}
+
+pub(super) fn exit_within<'p, R: Runner<'p>>(
+    runner: &mut R,
+    id: StateId,
+    mut lanes: R::Lanes,
+    keeps_slots: bool,
+) {
+    let state = runner.env().machine().state(id);
+    for &child in state.children.iter().rev() {
+        let left = exit(runner, child, lanes, keeps_slots);
+        if !state.parallel {
+            lanes = lanes & !left;
+        }
+        if !lanes.any() {
+            return;
+        }
+    }
+}

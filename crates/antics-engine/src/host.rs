@@ -1,0 +1,243 @@
+//! What a host may do between ticks. A request that is refused changes nothing.
+
+use antics_compile::program::{
+    AgentId, EventId, MachineId, Packer, Parcel, Role, StateId, Type, Value, answer,
+};
+use antics_compile::{Program, closest, normalize};
+
+use crate::data::Data;
+use crate::data::aside::Letter;
+use crate::data::lists::Lists;
+use crate::data::population::Seat;
+use crate::data::post::{Posted, Site};
+use crate::exec::Env;
+use crate::live::Live;
+use crate::{Cause, Sim, TaskId};
+
+/// An event's name is at most this long, where it need not be declared.
+const LONGEST_NAME: usize = 1024;
+
+/// Why a request was refused.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// Nothing has that name or number.
+    Unknown(String),
+    /// A value or a number of them is wrong, or the variable is no `input`.
+    Invalid(String),
+    /// The agent has been despawned, or never was.
+    Gone(String),
+    /// The run has no room for it.
+    Full(String),
+}
+
+impl Refusal {
+    /// For a name that is none of `known`.
+    pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Refusal {
+        let hint = match (closest(name, known.clone()), known.take(12).collect::<Vec<_>>()) {
+            (Some(meant), _) => format!("did you mean `{meant}`?"),
+            (_, all) if all.is_empty() => "there are none".into(),
+            (_, all) => format!("there are {}", all.join(", ")),
+        };
+        Refusal::Unknown(format!(
+            "no {what} is called `{}`; {hint}",
+            name.chars().take(100).collect::<String>()
+        ))
+    }
+
+    fn of(cause: Cause, program: &Program) -> Refusal {
+        let message = cause.explain(program).0;
+        if let Cause::OffGrid(_) | Cause::Occupied(_) = cause {
+            Refusal::Invalid(message)
+        } else {
+            Refusal::Full(message)
+        }
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (Refusal::Unknown(text) | Refusal::Invalid(text) | Refusal::Gone(text) | Refusal::Full(text)) =
+            self;
+        f.write_str(text)
+    }
+}
+
+impl Data {
+    /// Ends a running task: with the words of its value, or with `None` as failed.
+    pub(crate) fn answer(&mut self, program: &Program, (agent, site): Site, value: Option<&[i32]>) {
+        self.common.tasks.end((agent, site));
+        let (machine, population) =
+            (program.machine(agent.machine), &mut self.populations[agent.machine.index()]);
+        let Some(Seat { chunk, row }) = population.find(agent.number as i32) else { return };
+        let (chunk, site) = (&mut population.chunks[chunk], &machine.task_sites[site as usize]);
+        chunk.column_mut(site.answer)[row] = if value.is_some() { answer::DONE } else { answer::FAILED };
+        if let Some((variable, words)) = site.result.zip(value) {
+            chunk.write(row, &machine.variables[variable], words);
+        }
+    }
+}
+
+impl Sim {
+    fn packer(&self) -> Packer<'_, Data> {
+        Packer { program: &self.program, memory: &self.data }
+    }
+
+    fn seat(&self, agent: AgentId) -> Result<Seat, Refusal> {
+        let population = self.data.populations.get(agent.machine.index());
+        let population = population.ok_or_else(|| Refusal::Gone("this agent is of another model".into()))?;
+        i32::try_from(agent.number).ok().and_then(|number| population.find(number)).ok_or_else(|| {
+            let was_born = u64::from(agent.number) < self.entries(agent.machine, StateId::ROOT);
+            let name = self.program.agent_name(agent);
+            Refusal::Gone(if was_born {
+                format!("{name} has been despawned")
+            } else {
+                format!("there is no {name}")
+            })
+        })
+    }
+
+    /// The words of one value, with its lists in the run's arena.
+    fn unpack(&mut self, ty: &Type, parcel: Parcel) -> Result<Vec<i32>, Refusal> {
+        if parcel.size() == parcel.words.len() {
+            return Ok(parcel.words);
+        }
+        // A host may set lists many times over between two ticks.
+        self.engine.tidy_lists(&self.program, &mut self.data);
+        let mut lists = Lists { old: &[], young: &mut self.data.common.lists, limit: usize::MAX };
+        lists.unpack(&parcel, [ty].into_iter()).map_err(|cause| Refusal::of(cause, &self.program))
+    }
+
+    /// Adds an agent, which enters its first states at once. On a grid it stands `at` a cell, or in the middle.
+    pub fn spawn(
+        &mut self,
+        machine: MachineId,
+        arguments: &[Value],
+        at: Option<[i32; 2]>,
+    ) -> Result<AgentId, Refusal> {
+        let program = &*self.program;
+        let chart = program.machines.get(machine.index()).filter(|_| machine != MachineId::WORLD);
+        let chart = chart.ok_or_else(|| Refusal::Unknown("there is no such machine".into()))?;
+        let parcel =
+            self.packer().arguments(&chart.name, &chart.arguments, arguments).map_err(Refusal::Invalid)?;
+        if at.is_some() && !chart.on_grid {
+            return Err(Refusal::Invalid("this model has no grid to stand on".into()));
+        }
+        let grid = &self.data.common.grid;
+        let at = at.unwrap_or([grid.width() / 2, grid.height() / 2]);
+        let mut live = Live::new(program, &mut self.data, &mut self.engine.ledger);
+        let words = live.lists().unpack(&parcel, chart.arguments.iter().map(|field| &field.ty));
+        let number = words.and_then(|words| {
+            live.ledger.arguments = words;
+            live.spawn(machine, at)
+        });
+        live.settle(&mut self.engine.file);
+        self.engine.has_drawn = true;
+        number
+            .map(|number| AgentId { machine, number: number as u32 })
+            .map_err(|cause| Refusal::of(cause, program))
+    }
+
+    /// Its exits run at once, and its tasks are aborted.
+    pub fn despawn(&mut self, agent: AgentId) -> Result<(), Refusal> {
+        self.seat(agent)?;
+        if agent == AgentId::WORLD {
+            return Err(Refusal::Invalid("the world cannot be despawned".into()));
+        }
+        let mut live = Live::new(&self.program, &mut self.data, &mut self.engine.ledger);
+        live.despawn(agent.machine, agent.number as i32);
+        live.settle(&mut self.engine.file);
+        self.engine.has_drawn = true;
+        Ok(())
+    }
+
+    /// Sets all of some inputs, or none. Each is an index into the machine's variables.
+    pub fn set(&mut self, agent: AgentId, inputs: &[(usize, Value)]) -> Result<(), Refusal> {
+        let (seat, program) = (self.seat(agent)?, self.program.clone());
+        let variables = &program.machine(agent.machine).variables;
+        let pack = |(index, value): &(usize, Value)| match variables.get(*index) {
+            Some(input) if input.role == Role::Input => match self.packer().one(&input.ty, value) {
+                Ok(parcel) => Ok((input, parcel)),
+                Err(wrong) => Err(Refusal::Invalid(format!("`{}`: {wrong}", input.name))),
+            },
+            Some(other) => Err(Refusal::Invalid(format!(
+                "`{}` is not an `input`, so only the model changes it",
+                other.name
+            ))),
+            None => Err(Refusal::Unknown("there is no such variable".into())),
+        };
+        for (input, parcel) in inputs.iter().map(pack).collect::<Result<Vec<_>, _>>()? {
+            let words = self.unpack(&input.ty, parcel)?;
+            self.data.populations[agent.machine.index()].chunks[seat.chunk].write(seat.row, input, &words);
+        }
+        Ok(())
+    }
+
+    /// The agent takes it in the next tick. Where the model says `event any`, a name that is not declared counts
+    /// as the longest declared one that it starts with, up to a dot.
+    pub fn send(&mut self, to: AgentId, name: &str, arguments: &[Value]) -> Result<(), Refusal> {
+        let (name, events) = (normalize(name), &self.program.events);
+        let named = |name: &str| events.iter().position(|event| event.name == name).map(EventId::new);
+        if let Some(event) = named(&name) {
+            return self.send_event(to, event, arguments);
+        }
+        if !self.program.takes_any_event || !(1..=LONGEST_NAME).contains(&name.len()) {
+            return Err(Refusal::unknown("event", &name, events.iter().map(|event| &*event.name)));
+        }
+        let event = name.rmatch_indices('.').find_map(|(dot, _)| named(&name[..dot]));
+        let fields = event.map_or(&[][..], |event| &events[event.index()].fields);
+        let payload = self.packer().arguments(&name, fields, arguments).map_err(Refusal::Invalid)?;
+        self.post(to, Letter { event, name: Some(name.into()), sender: None, payload })
+    }
+
+    pub fn send_event(&mut self, to: AgentId, event: EventId, arguments: &[Value]) -> Result<(), Refusal> {
+        let signature = self.program.events.get(event.index());
+        let signature = signature.ok_or_else(|| Refusal::Unknown("there is no such event".into()))?;
+        let payload = self
+            .packer()
+            .arguments(&signature.name, &signature.fields, arguments)
+            .map_err(Refusal::Invalid)?;
+        self.post(to, Letter { event: Some(event), name: None, sender: None, payload })
+    }
+
+    fn post(&mut self, to: AgentId, letter: Letter) -> Result<(), Refusal> {
+        self.seat(to)?;
+        if !self.program.machine(to.machine).inbox.takes(letter.event) {
+            return Ok(());
+        }
+        let (common, posted) = (&mut self.data.common, Posted { to, letter, is_delayed: false });
+        common.post.send(common.now + 1, posted).map_err(|cause| Refusal::of(cause, &self.program))
+    }
+
+    /// Where the task is running; `None` if it has ended.
+    fn running(&self, task: TaskId) -> Result<Option<Site>, Refusal> {
+        let tasks = &self.data.common.tasks;
+        tasks
+            .has_started(task)
+            .then(|| tasks.site(task))
+            .ok_or_else(|| Refusal::Unknown(format!("no task {} has started", task.0)))
+    }
+
+    /// Ends a task well. `value` is `Value::None` unless it gives one. Gives whether the task was still running:
+    /// an answer to one that has been aborted or answered is ignored.
+    pub fn finish(&mut self, task: TaskId, value: &Value) -> Result<bool, Refusal> {
+        let (Some((agent, site)), program) = (self.running(task)?, self.program.clone()) else {
+            return Ok(false);
+        };
+        let signature = &program.calls[program.machine(agent.machine).task_sites[site as usize].task.index()];
+        let wrong = |wrong: String| Refusal::Invalid(format!("the value of `{}`: {wrong}", signature.name));
+        let words = match signature.result.as_ref().filter(|ty| **ty != Type::Nothing) {
+            Some(ty) => self.unpack(ty, self.packer().one(ty, value).map_err(wrong)?)?,
+            None if *value == Value::None => Vec::new(),
+            None => return Err(wrong("this task gives none".into())),
+        };
+        self.data.answer(&program, (agent, site), Some(&words));
+        Ok(true)
+    }
+
+    /// As [`Sim::finish`], for a task that has failed.
+    pub fn fail(&mut self, task: TaskId) -> Result<bool, Refusal> {
+        let site = self.running(task)?;
+        site.into_iter().for_each(|site| self.data.answer(&self.program, site, None));
+        Ok(site.is_some())
+    }
+}

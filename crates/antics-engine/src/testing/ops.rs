@@ -1,0 +1,99 @@
+//! The instructions that only a test has.
+
+use std::collections::BTreeMap;
+
+use antics_compile::Span;
+use antics_compile::program::{AgentId, CallId, Instruction, Op, Routine, TestOp, Value};
+
+use crate::Cause;
+use crate::data::population::Seat;
+use crate::exec::operations::{Seen, store};
+use crate::exec::{Env, File};
+use crate::live::Live;
+
+/// What a running test knows besides the run.
+#[derive(Default)]
+pub struct Trial {
+    /// Whether the code that is running is the test's own.
+    pub is_speaking: bool,
+    /// The arguments with which each agent has given each command or started each task.
+    pub(super) deeds: BTreeMap<(AgentId, CallId), Vec<Vec<Value>>>,
+    /// The condition that has ended it, whether that was waited for, and the values of its parts.
+    pub(super) failure: Option<(Span, bool)>,
+    pub(super) witnesses: Vec<(Span, Value)>,
+}
+
+impl Live<'_, '_> {
+    fn seat_of(&self, agent: AgentId) -> Result<Seat, Cause> {
+        self.others(agent.machine).find(agent.number as i32).ok_or(Cause::Gone(agent))
+    }
+
+    pub fn test(
+        &mut self,
+        instruction: &Instruction,
+        routine: &Routine,
+        file: &mut impl File,
+    ) -> Result<(), Cause> {
+        let Op::Test(op) = instruction.op else { unreachable!("{:?} is not a test's", instruction.op) };
+        let (program, regs) = (self.program(), instruction.regs);
+        let agent = |machine, index: usize| AgentId { machine, number: file.int(regs[index]) as u32 };
+        let span = routine.code.element_offset(instruction).map_or(Span::default(), |at| routine.spans[at]);
+        match op {
+            TestOp::Store(machine, column) => {
+                let seat = self.seat_of(agent(machine, 1))?;
+                store(
+                    &mut self.data.populations[machine.index()].chunks[seat.chunk],
+                    seat.row,
+                    column,
+                    file,
+                    regs[0],
+                );
+            }
+            TestOp::Move(machine) => {
+                let (seat, cell) = (self.seat_of(agent(machine, 0))?, [file.int(regs[1]), file.int(regs[2])]);
+                let (grid, chunk) = (
+                    &mut self.data.common.grid,
+                    &mut self.data.populations[machine.index()].chunks[seat.chunk],
+                );
+                let (from, to) = (chunk.pos(seat.row), grid.confine(cell).ok_or(Cause::OffGrid(cell))?);
+                if program.machine(machine).solid && from != to {
+                    if grid.is_occupied(to) {
+                        return Err(Cause::Occupied(to));
+                    }
+                    grid.set_occupied(from, false);
+                    grid.set_occupied(to, true);
+                }
+                chunk.set_pos(seat.row, to);
+            }
+            TestOp::Answer { machine, task, operands } => {
+                let (agent, sites) = (agent(machine, 0), &program.machine(machine).task_sites);
+                let running = self
+                    .data
+                    .common
+                    .tasks
+                    .of(agent)
+                    .filter(|((_, site), _)| sites[*site as usize].task == task);
+                let (site, _) = running.min_by_key(|(_, id)| *id).ok_or(Cause::NoTask(agent, task))?;
+                let words = file.operands(routine, operands);
+                self.data.answer(program, site, (file.int(regs[1]) != 0).then_some(&words));
+            }
+            TestOp::Did { machine, call, operands } => {
+                let fields = &program.calls[call.index()].fields;
+                let wanted = (file.int(regs[2]) != 0)
+                    .then(|| program.read_all(fields, &file.operands(routine, operands), &Seen(self)));
+                let deeds = self.ledger.trial.deeds.get(&(agent(machine, 1), call));
+                file.set_int(
+                    regs[0],
+                    deeds.is_some_and(|deeds| wanted.is_none_or(|wanted| deeds.contains(&wanted))).into(),
+                );
+            }
+            TestOp::Witness { ty, operands } => {
+                let value =
+                    program.read(&program.types[ty as usize], &file.operands(routine, operands), &Seen(self));
+                self.ledger.trial.witnesses.push((span, value));
+            }
+            TestOp::Fail { is_late } => self.ledger.trial.failure = Some((span, is_late)),
+        }
+        Ok(())
+    }
+}

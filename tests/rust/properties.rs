@@ -1,0 +1,1 @@
+//! What holds of every model, on generated ones.

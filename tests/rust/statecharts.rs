@@ -1,0 +1,1 @@
+//! The public SCXML suites.
