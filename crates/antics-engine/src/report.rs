@@ -78,6 +78,7 @@ pub enum Cause {
         rules: [RuleId; 5],
     },
     NothingKept,
+    NoArguments,
     StackFull,
     MailboxFull,
     PostFull,
@@ -181,6 +182,10 @@ impl Cause {
             Cause::NothingKept => (
                 "there is nothing to `pop` back to".into(),
                 "enter this state with `-> push`, or leave it by name",
+            ),
+            Cause::NoArguments => (
+                "there is no history to take a state's arguments from".into(),
+                "give them for that case: `resume State else State(…)`",
             ),
             Cause::StackFull => (
                 format!("pushes are nested {MAX_PUSHES} deep"),

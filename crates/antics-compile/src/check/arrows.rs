@@ -83,24 +83,35 @@ impl Checker<'_> {
             Vec::new()
         });
         let domain = router.follow(source, targets, None);
-        let Router { entries, mut lacking, .. } = router;
-        for &resumed in asked.iter().filter(|_| place.is_some()) {
-            let is_shallow = |target: &Target| matches!(*target, Target::Resume { state, shallow: true, .. } if state == resumed);
-            let all = targets.iter().chain(chart.states.iter().flat_map(|state| &state.initial));
-            let by_default = all.into_iter().any(is_shallow) && !chart.state(resumed).parallel;
-            for &last in chart.state(resumed).children.iter().chain([&resumed]).take(if by_default {
-                chart.state(resumed).children.len().max(1)
-            } else {
-                1
-            }) {
+        let (Router { entries, mut lacking, .. }, mut later) = (router, Vec::new());
+        let lines = chart
+            .states
+            .iter()
+            .map(|state| &state.initial)
+            .chain(chart.fallbacks.iter().map(|it| &it.targets));
+        for target in
+            targets.iter().chain(lines.flatten().filter(|_| !asked.is_empty())).filter(|_| place.is_some())
+        {
+            let Target::Resume { state: resumed, shallow, otherwise } = *target else { continue };
+            if !asked.contains(&resumed) {
+                continue;
+            }
+            // Whether there will be a history by then is known only in a run.
+            lacking.retain(|&state| otherwise.is_some() || !chart.contains(resumed, state));
+            // Below a shallow history, states are entered by default. Above any, they are on the way.
+            let children = &chart.state(resumed).children;
+            let lasts = if shallow && !children.is_empty() { &children[..] } else { &[resumed] };
+            for &last in lasts {
                 let mut router =
                     Router::new(chart, |state| if state == resumed { vec![last] } else { Vec::new() });
                 router.follow(source, targets, None);
-                lacking.extend(
-                    router.lacking.into_iter().filter(|&state| by_default || !chart.contains(resumed, state)),
-                );
+                let is_certain = |&state: &StateId| {
+                    !chart.contains(resumed, state) || (shallow && chart.leaves(last, state))
+                };
+                later.extend(router.lacking.into_iter().filter(is_certain));
             }
         }
+        lacking.append(&mut later);
         let errors = lacking.iter().map(|&id| {
             let state = chart.state(id);
             let (name, parent) = (&state.name, &chart.state(state.parent.unwrap_or_default()).name);

@@ -95,17 +95,13 @@ impl Machine {
     fn crosses_regions(&self, rule: &Rule) -> Option<Diagnostic> {
         let (chart, targets) = (&self.chart, ways(rule).iter().flat_map(|way| &way.targets));
         let named: Vec<StateId> = targets.map(|target| target.state()).collect();
-        let common =
-            |&target: &StateId| chart.outward(rule.state).find(|&state| chart.contains(state, target));
-        let is_crossed = |state: &StateId| {
-            chart.state(*state).parallel
-                && *state != rule.state
-                && !named.iter().any(|&other| chart.contains(other, *state))
-        };
-        let parallel = &chart.state(named.iter().filter_map(common).find(is_crossed)?).name;
-        let message = format!("this arrow leads to another region, so it restarts all of `{parallel}`");
+        let holds_all =
+            |state: &StateId| !named.is_empty() && named.iter().all(|&target| chart.leaves(*state, target));
+        let common = chart.outward(rule.state).find(holds_all).filter(|&common| common != rule.state)?;
+        let parallel = &Some(chart.state(common)).filter(|common| common.parallel)?.name;
+        let message = format!("this arrow leaves its region, so it restarts all of `{parallel}`");
         let hint =
-            format!("`raise` an event for that region instead; to restart, add the target `{parallel}`");
+            format!("to change another region, `raise` an event; to restart, add the target `{parallel}`");
         Some(Diagnostic::warning(rule.span, message, hint))
     }
 }

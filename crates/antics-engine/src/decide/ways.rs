@@ -4,22 +4,23 @@ use antics_compile::program::{Entry, Machine, Manner, Router, RuleId, StateId, W
 
 use super::states::{in_state, working};
 use super::{Mark, Outcome, Pass, frames};
+use crate::Cause;
 use crate::data::chunk::Chunk;
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
 
-/// The domain and entries of a way that is not fixed, for one agent. `None` for a `pop` with nothing kept.
+/// The domain and entries of a way that is not fixed, for one agent.
 pub(super) fn plan(
     machine: &Machine,
     own: &Chunk,
     row: usize,
     source: StateId,
     way: &Way,
-) -> Option<(StateId, Vec<Entry>)> {
+) -> Result<(StateId, Vec<Entry>), Cause> {
     if way.manner == Manner::Pop {
-        let frames = &own.aside(row)?.frames;
-        let frame = &frames[frames::popped(machine, frames, source)?];
-        return Some((frame.domain, frame.states.iter().copied().map(Entry::Revive).collect()));
+        let frames = own.aside(row).map_or(&[][..], |aside| &aside.frames);
+        let frame = &frames[frames::popped(machine, frames, source).ok_or(Cause::NothingKept)?];
+        return Ok((frame.domain, frame.states.iter().copied().map(Entry::Revive).collect()));
     }
     let noted = |state: StateId| {
         let deepest = machine.state(state).history.iter().map(|&column| own.column(column)[row]);
@@ -34,7 +35,7 @@ pub(super) fn plan(
             false => noted(state),
         });
     router.follow(source, &way.targets, Some(domain));
-    Some((domain, router.entries))
+    if router.lacking.is_empty() { Ok((domain, router.entries)) } else { Err(Cause::NoArguments) }
 }
 
 impl<L: Lanes> Pass<L> {
@@ -63,11 +64,13 @@ impl<L: Lanes> Pass<L> {
                 return none;
             }
             if !way.is_fixed {
-                let Some((domain, entries)) = plan(machine, runner.env().own(), row, rule.state, way) else {
-                    runner.env().fault(row, rule.span, crate::Cause::NothingKept);
-                    return none;
-                };
-                (mark.domain, planned) = (domain, Some(entries));
+                match plan(machine, runner.env().own(), row, rule.state, way) {
+                    Ok((domain, entries)) => (mark.domain, planned) = (domain, Some(entries)),
+                    Err(cause) => {
+                        runner.env().fault(row, rule.span, cause);
+                        return none;
+                    }
+                }
             }
         }
         lanes = self.free_to_leave(runner, mark, way, lanes);
