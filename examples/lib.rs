@@ -17,6 +17,8 @@ pub const EXAMPLES: &[Example] = &[
         text: include_str!("colony.antics"),
         files: &[("colony.png", include_bytes!("colony.png"))],
     },
+    Example { name: "guard", text: include_str!("guard.antics"), files: &[] },
+    Example { name: "platformer", text: include_str!("platformer.antics"), files: &[] },
 ];
 
 impl Example {

@@ -1,7 +1,8 @@
 //! The three founding models, against the figures of the programs that they retell.
 //! `tests/founding` holds them with no looks; the gallery's must run just the same.
+//! The rest of the gallery waits for a host, and is held to its own `test` blocks.
 
-use antics_engine::{MachineId, Options, Sim, Value};
+use antics_engine::{MachineId, Options, Sim, Value, run_test};
 use antics_examples::EXAMPLES;
 
 use crate::harness::{engines, for_seeds, program, root, start, told};
@@ -119,7 +120,8 @@ fn the_hashes_of_the_examples_are_pinned() {
     ];
     for example in EXAMPLES {
         let cases: Vec<_> = pinned.iter().filter(|(name, ..)| *name == example.name).collect();
-        assert!(!cases.is_empty(), "{} has no pinned hash", example.name);
+        let is_tested = !program(example.name, example.text).tests.is_empty();
+        assert!(is_tested || !cases.is_empty(), "{} has no pinned hash and no test", example.name);
         for &&(name, settings, ticks, hash) in &cases {
             let dressed = engines().map(|options| (program(name, example.text), options));
             for (program, options) in dressed.into_iter().chain([(founding(name), Options::default())]) {
@@ -129,4 +131,23 @@ fn the_hashes_of_the_examples_are_pinned() {
             }
         }
     }
+}
+
+#[test]
+fn the_examples_pass_their_own_tests() {
+    let mut runs = 0;
+    for example in EXAMPLES {
+        let program = program(example.name, example.text);
+        for (test, options) in program.tests.iter().flat_map(|test| engines().map(|options| (test, options)))
+        {
+            for seed in 1..=test.seeds {
+                runs += 1;
+                if let Err(failure) = run_test(&program, test, seed.into(), &[], options) {
+                    let message = program.source.render(&failure.diagnostic, false);
+                    panic!("{}, with {options:?}\n{message}\n{}", test.name, failure.notes.join("\n"));
+                }
+            }
+        }
+    }
+    assert!(runs > 0);
 }

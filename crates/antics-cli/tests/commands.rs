@@ -247,11 +247,18 @@ fn check_takes_files_and_folders() {
 }
 
 #[test]
+fn an_example_can_be_tested_by_name() {
+    let ran = Folder::with(&[]).run("test guard");
+    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    assert!(ran.out.contains("ok    guard.antics: a glimpse is not enough"), "{}", ran.out);
+}
+
+#[test]
 fn every_example_can_be_copied_and_run() {
     let folder = Folder::with(&[]);
     let listed = folder.run("examples").out;
     let names: Vec<_> = listed.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(names, ["cycle", "chase", "colony"]);
+    assert_eq!(names, ["cycle", "chase", "colony", "guard", "platformer"]);
     for name in names {
         assert_eq!(folder.run(&format!("new deep/my_{name} --from {name}")).status, 0);
         assert_eq!(folder.run(&format!("check deep/my_{name}.antics")).err, "", "its art came too");
