@@ -89,5 +89,8 @@ pub fn summary(sim: &Sim, outcome: &Outcome, spent: &TimeSpent) -> String {
         ));
     }
     parts.extend((rows.len() > 1).then(|| table(&rows)));
+    parts.extend(program.needs_host().then(|| {
+        "This model waits for a host, and `run` is none: try `antics test` or `antics drive` on it.".into()
+    }));
     printable(&parts.join("\n\n"))
 }

@@ -24,7 +24,7 @@ machine Guard {
   var luck = random(1..4)
   on hit(damage) { hp -= damage; print("ouch") }
   state Calm { when hp < 5 -> Hurt }
-  state Hurt { enter { play("limp") }; when hp <= 0 { print(1 // hp) } }
+  state Hurt { var pain = 1; enter { play("limp") }; when hp <= 0 { print(1 // hp) } }
 }
 always "no crowds": count(Guard) < 3
 "#;
@@ -63,6 +63,8 @@ fn whatever_goes_wrong_fails_the_test_and_is_named() {
         ("finish g.walk", ["Guard#0 has no `walk` running", "tick 0", "Guard#0 is in Calm"]),
         ("send hit(5) to g; run 9 ticks", ["division by zero", "tick 2", "Calm -> Hurt"]),
         ("spawn Guard; spawn Guard; run 9 ticks", ["no crowds", "broken", "tick 1"]),
+        ("g.pain = 2", ["the test cannot go on", "Guard#0 is not in `Hurt`", "Guard#0 is in Calm"]),
+        ("expect g.pain == 0", ["the test cannot go on", "Guard#0 is not in `Hurt`", "tick 0"]),
         ("despawn g; g.hp = 1", ["the test cannot go on", "Guard#0 is gone", "tick 0"]),
         ("expect not (g.hp == 5 or [0][7] == 1)", ["`expect` has failed", "g.hp = 5", "tick 0"]),
     ];

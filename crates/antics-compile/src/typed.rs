@@ -328,9 +328,11 @@ pub enum Testing {
         is_done: bool,
         value: Option<Expr>,
     },
+    /// Gives how often.
     Did {
         owner: Owner,
         call: CallId,
+        is_abort: bool,
         arguments: Option<Vec<Expr>>,
     },
     /// Ends the test, showing these values.

@@ -157,7 +157,7 @@ impl<'p, 'a> Live<'p, 'a> {
     pub fn bury(&mut self, file: &mut Scalars) {
         while let Some((machine, seat)) = self.ledger.despawned.pop_front() {
             let row = self.turn_to(machine, seat);
-            decide::exit(&mut One::new(self, file, row), StateId::ROOT, true, false);
+            decide::exit_all(&mut One::new(self, file, row), true);
             let frames = self.own_mut().aside_mut(row).map(|aside| std::mem::take(&mut aside.frames));
             decide::drop_frames(self, frames.unwrap_or_default());
         }

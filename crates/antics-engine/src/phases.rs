@@ -5,10 +5,11 @@ use std::sync::Mutex;
 use antics_compile::program::{AgentId, Column, MachineId, Program, Setting, StateId, Type};
 
 use crate::apart::{Outbox, Outlook};
-use crate::data::Data;
+use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
 use crate::data::population::Population;
 use crate::data::post::Posted;
+use crate::data::{Common, Data};
 use crate::decide::Pass;
 use crate::exec::Env;
 use crate::exec::scalar::{One, Scalars};
@@ -106,7 +107,9 @@ impl Engine {
             forget_draws(data);
         }
         data.common.set_tick(data.common.now + 1);
-        self.deliver(program, data);
+        if !data.common.post.is_empty() {
+            self.deliver(program, data);
+        }
         let world = program.machine(MachineId::WORLD);
         if !world.rules.is_empty() || world.act.is_some() {
             for phase in [Phase::Decide, Phase::Act] {
@@ -132,6 +135,7 @@ impl Engine {
     }
 
     /// Puts the events that are due into their mailboxes. Those to an agent that is gone or stopped are dropped.
+    #[inline(never)]
     fn deliver(&mut self, program: &Program, data: &mut Data) {
         while let Some(Posted { to, letter, .. }) = data.common.post.take_due(data.common.now) {
             let Some(seat) = data.populations[to.machine.index()].find(to.number as i32) else { continue };
@@ -236,21 +240,12 @@ impl Engine {
                     .tallies
                     .drain(..)
                     .for_each(|(state, change)| common.census[id.index()][state.index()].add(change));
-                outbox.notes.sort_by_key(|(row, _)| *row);
-                let mut silenced = None;
-                for (row, note) in outbox.notes.drain(..) {
-                    let (agent, reports) =
-                        (AgentId { machine: id, number: chunk.number(row) as u32 }, &mut self.ledger.reports);
-                    if silenced != Some(row)
-                        && let Err(cause) = note.take(program, common, agent, reports)
-                    {
-                        let fault = Fault { span: program.machine(id).state(StateId::ROOT).span, cause };
-                        _ = Note::Event(Event::Fault(fault)).take(program, common, agent, reports);
-                        chunk.stopped.insert(row);
-                        silenced = Some(row);
-                    }
+                if !outbox.notes.is_empty() {
+                    take_notes(program, common, (id, chunk), &mut outbox.notes, &mut self.ledger.reports);
                 }
-                self.turns.collect(id, index, chunk, outbox);
+                if !outbox.errands.is_empty() {
+                    self.turns.collect(id, index, chunk, outbox);
+                }
             }
         }
     }
@@ -288,5 +283,29 @@ impl Engine {
 fn forget_draws(data: &mut Data) {
     for chunk in data.populations.iter_mut().flat_map(|population| &mut population.chunks) {
         chunk.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
+    }
+}
+
+/// Takes what the agents of one chunk have noted. One whose note cannot be taken faults, and the rest of its are dropped.
+#[inline(never)]
+fn take_notes(
+    program: &Program,
+    common: &mut Common,
+    (machine, chunk): (MachineId, &mut Chunk),
+    notes: &mut Vec<(usize, Note)>,
+    reports: &mut Vec<Report>,
+) {
+    notes.sort_by_key(|(row, _)| *row);
+    let mut silenced = None;
+    for (row, note) in notes.drain(..) {
+        let agent = AgentId { machine, number: chunk.number(row) as u32 };
+        if silenced != Some(row)
+            && let Err(cause) = note.take(program, common, agent, reports)
+        {
+            let fault = Fault { span: program.machine(machine).state(StateId::ROOT).span, cause };
+            _ = Note::Event(Event::Fault(fault)).take(program, common, agent, reports);
+            chunk.stopped.insert(row);
+            silenced = Some(row);
+        }
     }
 }

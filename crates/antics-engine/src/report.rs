@@ -85,6 +85,8 @@ pub enum Cause {
     NoSlot,
     /// A test answers a task that is not running.
     NoTask(AgentId, CallId),
+    /// A test names a variable of a state that is not active.
+    NotIn(AgentId, StateId),
 }
 
 /// The world faulted on tick 0.
@@ -204,6 +206,14 @@ impl Cause {
             Cause::NoSlot => (
                 "no slot is free for this state".into(),
                 "start in another state, and enter this one by a rule, which waits for a slot",
+            ),
+            Cause::NotIn(agent, state) => (
+                format!(
+                    "{} is not in `{}`",
+                    program.agent_name(agent),
+                    program.machine(agent.machine).state(state).name
+                ),
+                "a state's variable exists only while that state is active",
             ),
             Cause::NoTask(agent, task) => (
                 format!(

@@ -80,11 +80,8 @@ impl Worker {
             young: &mut young,
             allowance: BATCH_ALLOWANCE,
         };
-        // Those that have events to take decide one at a time.
-        let quiet = if let Phase::Decide = phase { lanes & !env.own.stirred } else { lanes };
-        match is_batch.then(|| self.try_batch(phase, &mut env, quiet, next)).flatten() {
-            Some(unfinished) => self.run_singly(phase, &mut env, lanes & !quiet, unfinished),
-            None => self.run_singly(phase, &mut env, lanes, Selection::default()),
+        if !(is_batch && self.try_batch(phase, &mut env, lanes, next)) {
+            self.run_singly(&mut env, &lanes, |worker, env, row| worker.run_one(phase, env, row));
         }
         if !env.young.is_empty() {
             keep_held_lists(&mut env);
@@ -92,53 +89,54 @@ impl Worker {
         self.young = young;
     }
 
-    /// Gives those that have more to do, if the batch stands. One that takes too much memory is undone, since
-    /// only one agent at a time can it be told whose fault that is.
-    fn try_batch(
-        &mut self,
-        phase: Phase,
-        env: &mut Apart,
-        lanes: Selection,
-        next: Option<&Chunk>,
-    ) -> Option<Selection> {
-        let (machine, mut unfinished) = (env.machine, Selection::default());
-        let batch = &mut Batch::new(env, &mut self.vectors, self.simd, next);
+    /// Whether the batch stands. One that takes too much memory is undone, since only
+    /// one agent at a time can it be told whose fault that is.
+    fn try_batch(&mut self, phase: Phase, env: &mut Apart, lanes: Selection, next: Option<&Chunk>) -> bool {
+        // Those that have events to take decide one at a time.
+        let quiet = if let Phase::Decide = phase { lanes & !env.own.stirred } else { lanes };
+        let (batch, mut ended) = (&mut Batch::new(env, &mut self.vectors, self.simd, next), quiet);
         match phase {
-            Phase::Decide => {
-                let ended = self.many.tick(batch, lanes);
-                unfinished = self.many.unfinished(machine, env.own.stirred, ended) & !env.own.stopped;
-            }
-            Phase::Act => act(batch, lanes),
+            Phase::Decide => ended = self.many.tick(batch, quiet),
+            Phase::Act => act(batch, quiet),
         }
-        let is_too_much = env.outbox.notes.iter().any(|(_, note)| is_out_of_memory(note));
-        if is_too_much {
-            self.vectors.undo.restore(env.own, lanes);
+        if env.outbox.notes.iter().any(|(_, note)| is_out_of_memory(note)) {
+            self.vectors.undo.restore(env.own, quiet);
             *env.outbox = Outbox::default();
             env.young.clear();
+            return false;
         }
-        (!is_too_much).then_some(unfinished)
+        if matches!(phase, Phase::Decide) && (env.own.stirred.any() || self.many.may_have_more(env.machine)) {
+            let unfinished = self.many.unfinished(env.machine, env.own.stirred, ended) & !env.own.stopped;
+            self.run_singly(env, &(unfinished | (lanes & !quiet)), |worker, env, row| {
+                match quiet.contains(row) {
+                    true => worker.many.finish(&mut worker.one, env, &mut worker.scalars, row),
+                    false => worker.run_one(phase, env, row),
+                }
+            });
+        }
+        true
     }
 
-    /// Runs the phase for `lanes`, and the rest of it for those that a batch has left `unfinished`.
-    fn run_singly(&mut self, phase: Phase, env: &mut Apart, lanes: Selection, unfinished: Selection) {
-        let (all, mut held) = (lanes | unfinished, 0);
-        if !all.any() {
-            return;
+    #[inline(always)]
+    fn run_one(&mut self, phase: Phase, env: &mut Apart, row: usize) {
+        let one = &mut One::new(env, &mut self.scalars, row);
+        match phase {
+            Phase::Decide => self.one.decide(one),
+            Phase::Act => act(one, true),
         }
-        for row in (0..env.own.len).filter(|&row| all.contains(row)) {
+    }
+
+    #[inline(always)]
+    fn run_singly(&mut self, env: &mut Apart, lanes: &Selection, run: impl Fn(&mut Self, &mut Apart, usize)) {
+        let mut held = 0;
+        for row in (0..env.own.len).filter(|&row| lanes.contains(row)) {
             if env.young.len() > 2 * held + SLACK {
                 keep_held_lists(env);
                 std::mem::swap(env.young, &mut env.outbox.young);
                 held = env.young.len();
             }
             env.allowance = Allowance { words: env.young.len() + AGENT_ALLOWANCE.words, ..AGENT_ALLOWANCE };
-            match phase {
-                Phase::Decide if unfinished.contains(row) => {
-                    self.many.finish(&mut self.one, env, &mut self.scalars, row)
-                }
-                Phase::Decide => self.one.decide(&mut One::new(env, &mut self.scalars, row)),
-                Phase::Act => act(&mut One::new(env, &mut self.scalars, row), true),
-            }
+            run(self, env, row);
         }
     }
 }

@@ -138,6 +138,8 @@ pub enum Kind {
     Until,
     /// The number after `for`, in a `test`.
     Seeds,
+    /// The number or name before `times`.
+    Times,
     /// Expressions, then any that are `Named`.
     Arguments,
     /// `Name`, an expression.
@@ -207,7 +209,7 @@ pub enum Kind {
     Binary,
     /// An expression, `Operator`, `Path`
     Is,
-    /// An expression, `Operator`, `Name`, `Arguments`?
+    /// An expression, `Operator`, the `Flag` `abort`?, `Name`, `Arguments`?, `Times`?
     Did,
     /// An expression, `Name`
     Field,

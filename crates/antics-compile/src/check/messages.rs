@@ -110,6 +110,9 @@ impl<'a> Checker<'a> {
                 _ if self.visible_call(&name.name()).is_some() => {
                     format!("it is for the host: write `{}(…)`", name.text())
                 }
+                _ if self.visible_variable(&name.name()).is_some() => {
+                    format!("it is a variable: test it with `when {}`", name.text())
+                }
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("declare it with `event {}`", name.text()),
             };

@@ -280,7 +280,7 @@ impl Checker<'_> {
         match elsewhere {
             _ if matches!(name, "null" | "nil") => "write `none`".into(),
             _ if self.events.contains_key(name) => {
-                format!("it is an event: write `raise {name}` or `send {name} to …`")
+                format!("it is an event: take it with `on {name}`, or `raise` or `send` it")
             }
             _ if name == "pass" => "leave it out: a body may be empty, `{ }`".into(),
             _ if matches!(name, "left" | "right" | "up" | "down") && self.has_grid && elsewhere.is_none() => {

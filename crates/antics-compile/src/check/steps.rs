@@ -7,9 +7,9 @@ use antics_syntax::{Kind, Node};
 
 use super::effects::Setting;
 use super::{Checker, Want, expr};
-use crate::Span;
 use crate::program::Type;
 use crate::typed::{Expr, ExprKind, Step};
+use crate::{Diagnostic, Span};
 
 /// Takes the task out of a value that is nothing but its result.
 fn take_task(value: &mut Expr) -> Option<(Step, Span)> {
@@ -124,6 +124,12 @@ impl Checker<'_> {
                     Box::new(self.sequence(node.nth(1))),
                 );
                 self.code.locals.truncate(outer);
+                if matches!(&step, Step::While(_, body) if matches!(**body, Step::Plain(_))) {
+                    let hint = "to loop, put `repeat { … }` within it; to choose, write `if`";
+                    let message =
+                        "`while` guards steps that take time, and runs them once: this one has none";
+                    self.diagnostics.push(Diagnostic::warning(word.span(), message, hint));
+                }
                 step
             }
             "timeout" => Step::Timeout(self.length_of_time(first).0, Box::new(self.sequence(node.nth(1)))),

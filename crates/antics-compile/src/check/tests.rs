@@ -68,7 +68,10 @@ impl Checker<'_> {
     pub(super) fn test_step(&mut self, node: Node) -> Expr {
         let (word, first) = (node.keyword(), node.nth(0));
         if self.code.setting != Setting::Test {
-            let hint = "in a `do`, write `require`; for all of a run, `always`";
+            let hint = match node.kind() {
+                Kind::Expect => "in a `do`, write `require`; for all of a run, `always`",
+                _ => "write it in the test itself: only there can time pass, and tasks be answered",
+            };
             return self.error(word.span(), format!("`{}` belongs in a `test`", word.text()), hint);
         }
         let step = match node.kind() {
@@ -189,9 +192,18 @@ impl Checker<'_> {
     }
 
     pub(super) fn did(&mut self, node: Node) -> Expr {
-        let span = node.span();
-        let Some((owner, call)) = self.call_of(node.nth(0), node.nth(2)) else { return self.unknown(span) };
+        let (span, is_abort) = (node.span(), node.has_flag("abort"));
+        let Some((owner, call)) = self.call_of(node.nth(0), node.nth(2 + usize::from(is_abort))) else {
+            return self.unknown(span);
+        };
         let signature = self.model.calls[call.index()].clone();
+        if is_abort && signature.result.is_none() {
+            return self.error(
+                span,
+                format!("`{}` is a command, which is never aborted", signature.name),
+                "remove `abort`",
+            );
+        }
         let arguments = match node
             .find(Kind::Arguments)
             .map(|_| self.signed(signature, &listed(node, Kind::Arguments), span))
@@ -199,7 +211,11 @@ impl Checker<'_> {
             Some(None) => return self.unknown(span),
             given => given.flatten(),
         };
-        let did = testing(Testing::Did { owner, call, arguments }, Type::Bool, node);
+        let count = testing(Testing::Did { owner, call, is_abort, arguments }, Type::Int, node);
+        let did = match node.part(Kind::Times).map(|times| self.typed(times, &Type::Int)) {
+            Some(times) => self.compare("==", count, times, span),
+            None => self.compare(">", count, expr(ExprKind::Int(0), Type::Int, span), span),
+        };
         if node.nth(1).text().ends_with("not") {
             expr(ExprKind::Not(Box::new(did)), Type::Bool, span)
         } else {

@@ -154,6 +154,7 @@ impl Lowerer<'_> {
         let ty = &self.model.definitions[id.index()].ty;
         match self.homes[id.index()].clone() {
             Home::Variable(machine, variable) => {
+                self.reach(machine, variable, this);
                 let value = self.load_variable(this, machine, variable);
                 self.without_the_gone(value, ty)
             }

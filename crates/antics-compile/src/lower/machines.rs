@@ -39,6 +39,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn assign(&mut self, id: typed::DefinitionId, value: &[Word]) {
         if let Home::Variable(machine, variable) = self.homes[id.index()] {
+            self.reach(machine, variable, self.this);
             self.store(machine, variable, value);
         }
     }

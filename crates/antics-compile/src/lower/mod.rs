@@ -63,6 +63,7 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
         stored: BTreeMap::new(),
         scripts: BTreeMap::new(),
         subject: Word::Int(0),
+        is_test: false,
         interned: BTreeMap::new(),
         drafts: Vec::new(),
         draft: Draft::new(WORLD_PASSES),
@@ -156,6 +157,7 @@ struct Lowerer<'a> {
     scripts: BTreeMap<StateId, Script>,
     /// The number of the agent whose variable a test is setting.
     subject: Word,
+    is_test: bool,
     interned: BTreeMap<Vec<i32>, i32>,
     drafts: Vec<Draft>,
     draft: Draft,

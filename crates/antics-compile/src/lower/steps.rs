@@ -396,7 +396,12 @@ impl Lowerer<'_> {
         self.put(held, Word::Int(0));
         self.lower_step(&mut at.with(Exits { fails, is_committed: true, ..at.exits }), body);
         let (state, place, places) = (at.builder.state, at.strand.place, first..at.strand.places + 1);
-        self.chart().commitments.push(Commitment { state, place, places, held });
+        self.chart().commitments.extend((!places.is_empty()).then_some(Commitment {
+            state,
+            place,
+            places,
+            held,
+        }));
         for (next, after) in [(end, fails), (at.exits.fails, end)] {
             let has_held = self.get(held);
             self.jump_if(has_held, false, next);

@@ -44,6 +44,8 @@ pub struct Instruction {
 /// Each comment names the registers in order. `out` is a new value, which only agents that ran the
 /// instruction will read; `mut` is a variable, which must stay as it is for all other agents.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// A tag of its own is quicker to dispatch on than one that shares a byte with those of the operations within.
+#[repr(u8)]
 pub enum Op {
     /// out, a, b
     Int(IntOp),
@@ -180,11 +182,13 @@ pub enum MessageOp {
 pub enum TestOp {
     /// from, number
     Store(MachineId, Column),
+    /// number: faults unless the state of this variable is active.
+    Reach(MachineId, u32),
     /// number, x, y
     Move(MachineId),
     /// number, whether it is done: ends the agent's task, with the operands as its value.
     Answer { machine: MachineId, task: CallId, operands: u32 },
-    /// out, number, whether the operands must be its arguments.
+    /// out, number, whether the operands must be its arguments, whether it is aborts that are counted.
     Did { machine: MachineId, call: CallId, operands: u32 },
     /// Notes the operands, a value of one of the program's `types`, as that of the code at this place.
     Witness { ty: u32, operands: u32 },

@@ -24,6 +24,7 @@ pub struct Rule {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
 pub enum Trigger {
     When,
     /// An index into the machine's timers.
@@ -48,6 +49,7 @@ pub enum Singly {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Arrow {
     None,
     Stay,

@@ -32,7 +32,7 @@ pub struct Post {
 impl Post {
     pub fn send(&mut self, due: i32, posted: Posted) -> Result<(), Cause> {
         let (stamp, letter) = ((due, self.sent), &posted.letter);
-        if self.weight + letter.weight() > MAX_POST {
+        if letter.weight() > self.room() {
             return Err(Cause::PostFull);
         }
         (self.sent, self.weight) = (self.sent + 1, self.weight + letter.weight());
@@ -46,6 +46,15 @@ impl Post {
         for (.., stamp) in self.delayed.extract_if(first..=last, |_| true) {
             self.weight -= self.letters.remove(&stamp).map_or(0, |posted| posted.letter.weight());
         }
+    }
+
+    /// How much more weight it can take.
+    pub fn room(&self) -> usize {
+        MAX_POST - self.weight
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.letters.is_empty()
     }
 
     /// The next event that arrives by `now`.

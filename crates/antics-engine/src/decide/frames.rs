@@ -44,6 +44,7 @@ pub fn drop_frames<'p>(env: &mut impl Env<'p>, frames: Vec<Frame>) {
 }
 
 /// Brings what the agent has aside in line with a move, between its exits and its entries.
+#[inline(never)]
 pub(super) fn follow<'p, L>(env: &mut impl Env<'p>, row: usize, next: &Move<L>) {
     let (machine, domain) = (env.machine(), next.mark.domain);
     let (way, rule, aside) = (next.way(machine), machine.rule(next.mark.rule), env.own_mut().stir(row));

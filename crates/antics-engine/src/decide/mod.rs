@@ -17,7 +17,7 @@ use antics_compile::program::{Arrow, Machine, MachineId, Rule, RuleId, Singly, S
 pub use self::frames::{MAX_PUSHES, drop_frames};
 pub use self::queue::MAX_STEPS;
 use self::queue::Progress;
-pub use self::states::{enter, exit};
+pub use self::states::{enter, exit_all};
 use self::states::{in_state, working};
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
@@ -105,20 +105,29 @@ impl<L: Lanes> Pass<L> {
         self.marks.clear();
         self.reserved.clear();
         earlier.iter().for_each(|&mark| self.mark(machine, mark, lanes));
-        let mut next = first;
+        let (mut next, is_plain) = (first, self.progress.is_plain());
         while let Some(rule) = machine.rules.get(next.index()) {
-            if !self.progress.admits(next, rule) {
+            let is_read = if is_plain {
+                matches!(rule.trigger, Trigger::When | Trigger::Timer(_))
+            } else {
+                self.progress.admits(next, rule)
+            };
+            if !is_read {
                 next.0 += 1;
                 continue;
             }
             let active = in_state(runner, rule.state, lanes);
+            if !active.any() {
+                next = machine.state(rule.state).rules_end;
+                continue;
+            }
+            let is_open = self.marks.is_empty() || matches!(rule.arrow, Arrow::None);
+            let active = if is_open { active } else { self.unclaimed(runner, rule.state, active) };
             if active.any() {
                 let paused = self.try_rule(runner, next, rule, active);
                 lanes = working(runner, lanes & !paused);
-                next.0 += 1;
-            } else {
-                next = machine.state(rule.state).rules_end;
             }
+            next.0 += 1;
         }
         if !self.marks.is_empty() {
             self.fire(runner, lanes);
@@ -164,9 +173,6 @@ impl<L: Lanes> Pass<L> {
         rule: &Rule,
         mut lanes: L,
     ) -> L {
-        if !self.marks.is_empty() && !matches!(rule.arrow, Arrow::None) {
-            lanes = self.unclaimed(runner, rule.state, lanes);
-        }
         if let Trigger::Timer(timer) = rule.trigger {
             let (deadline, now) = (runner.env().machine().timers[timer].deadline, runner.env().common().now);
             lanes = runner.within(deadline, i32::MIN..=now, lanes);

@@ -43,6 +43,10 @@ pub(super) struct Progress {
 }
 
 impl Progress {
+    pub fn is_plain(&self) -> bool {
+        !self.is_eventful
+    }
+
     pub fn is_tick(&self) -> bool {
         matches!(self.occasion, Occasion::Tick)
     }
@@ -53,7 +57,6 @@ impl Progress {
     }
 
     /// Whether this pass reads the rule.
-    #[inline]
     pub fn admits(&self, id: RuleId, rule: &Rule) -> bool {
         match (&self.occasion, &rule.trigger) {
             (Occasion::Tick, Trigger::When | Trigger::Timer(_)) => !self.is_fresh(rule.state),
@@ -86,11 +89,10 @@ impl Progress {
     #[inline]
     pub fn note_entries(&mut self, machine: &Machine, entries: &[Entry]) {
         // With nothing before the plain pass, only a keeper could ask.
-        for state in entries
-            .iter()
-            .filter(|_| self.is_eventful || !machine.keepers.is_empty())
-            .filter_map(|entry| entry.state())
-        {
+        if !self.is_eventful && machine.keepers.is_empty() {
+            return;
+        }
+        for state in entries.iter().filter_map(|entry| entry.state()) {
             if !self.fresh.contains(&state) {
                 self.fresh.push(state);
             }
@@ -278,6 +280,11 @@ impl Pass<bool> {
 }
 
 impl Pass<Selection> {
+    /// Whether any agent may be unfinished, other than one that is stirred.
+    pub fn may_have_more(&self, machine: &Machine) -> bool {
+        machine.has_now_rules || !self.handed.is_empty()
+    }
+
     /// Of those that reached the end of a batch's pass, and those that it handed over, the ones with more to do.
     pub fn unfinished(&self, machine: &Machine, stirred: Selection, ended: Selection) -> Selection {
         let routed = if machine.has_now_rules { self.has_run } else { Selection::default() };

@@ -24,6 +24,7 @@ fn find<'p, R: Runner<'p>>(runner: &mut R, hold: &Hold, lanes: R::Lanes) -> Opti
     Some((number, owners.chunks[seat.chunk].column(column)[seat.row]))
 }
 
+#[inline(never)]
 pub(super) fn take<'p, R: Runner<'p>>(runner: &mut R, hold: &Hold, lanes: R::Lanes) {
     let found = find(runner, hold, lanes).filter(|(_, free)| *free > 0);
     runner.fill(hold.taken, found.map_or(0, |(number, _)| number + 1), lanes);
@@ -33,6 +34,7 @@ pub(super) fn take<'p, R: Runner<'p>>(runner: &mut R, hold: &Hold, lanes: R::Lan
     });
 }
 
+#[inline(never)]
 pub(super) fn release<'p>(env: &mut impl Env<'p>, row: usize, hold: &Hold) {
     let taken = std::mem::take(&mut env.own_mut().column_mut(hold.taken)[row]);
     if taken > 0 {
@@ -42,6 +44,7 @@ pub(super) fn release<'p>(env: &mut impl Env<'p>, row: usize, hold: &Hold) {
 
 impl<L: Lanes> Pass<L> {
     /// Whether each state among `entries` would find its slots, counting those that the way itself gives back.
+    #[inline(never)]
     pub(super) fn reserve<'p>(
         &mut self,
         runner: &mut impl Runner<'p, Lanes = L>,

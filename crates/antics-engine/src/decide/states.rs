@@ -6,7 +6,7 @@ use super::slots;
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
 
-#[inline]
+#[inline(always)]
 pub(super) fn in_state<'p, R: Runner<'p>>(runner: &mut R, id: StateId, among: R::Lanes) -> R::Lanes {
     let machine = runner.env().machine();
     let state = machine.state(id);
@@ -29,18 +29,20 @@ pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lan
     let machine = runner.env().machine();
     for &entry in entries {
         let lanes = present(runner, lanes);
-        if let Some(id) = entry.state() {
-            runner.fill(machine.regions[machine.state(id).region], id.0 as i32, lanes);
-            if id != StateId::ROOT {
-                runner.env().tally(id, lanes.count() as i32);
-            }
-        }
         let code = match entry {
-            Entry::State(id) => {
-                machine.state(id).holds.iter().for_each(|hold| slots::take(runner, hold, lanes));
-                machine.state(id).enter
+            Entry::State(id) | Entry::Revive(id) => {
+                let state = machine.state(id);
+                runner.fill(machine.regions[state.region], id.0 as i32, lanes);
+                if id != StateId::ROOT {
+                    runner.env().tally(id, lanes.count() as i32);
+                }
+                if let Entry::Revive(_) = entry {
+                    state.revive
+                } else {
+                    state.holds.iter().for_each(|hold| slots::take(runner, hold, lanes));
+                    state.enter
+                }
             }
-            Entry::Revive(id) => machine.state(id).revive,
             Entry::Initial(id) => machine.state(id).initial_code,
             Entry::Recall(id) => machine.state(id).recall,
             Entry::Arguments(index) => machine.fallbacks[index].arguments,
@@ -52,30 +54,35 @@ pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lan
     }
 }
 
-/// Leaves a state, for those that are in it, and all within it first.
-pub fn exit<'p, R: Runner<'p>>(runner: &mut R, id: StateId, among: R::Lanes, keeps_slots: bool) -> R::Lanes {
-    let lanes = in_state(runner, id, among);
-    if !lanes.any() {
-        return lanes;
+/// Leaves all of an agent's states, if it has entered any.
+pub fn exit_all<'p, R: Runner<'p>>(runner: &mut R, among: R::Lanes) {
+    let lanes = in_state(runner, StateId::ROOT, among);
+    if lanes.any() {
+        exit(runner, StateId::ROOT, lanes, false);
     }
+}
+
+/// Leaves a state that is active, and all within it first.
+fn exit<'p, R: Runner<'p>>(runner: &mut R, id: StateId, lanes: R::Lanes, keeps_slots: bool) {
     let machine = runner.env().machine();
     let state = machine.state(id);
     if let Some(remember) = state.remember {
         runner.run(remember, lanes);
     }
-    exit_within(runner, id, lanes, keeps_slots);
+    if !state.children.is_empty() {
+        exit_within(runner, id, lanes, keeps_slots);
+    }
     if let Some(exit) = state.exit {
         runner.run(exit, lanes & !runner.flagged(|chunk| &chunk.stopped));
     }
-    for hold in state.holds.iter().filter(|_| !keeps_slots) {
-        runner.each_row(lanes, |env, row| slots::release(env, row, hold));
+    if !state.holds.is_empty() && !keeps_slots {
+        runner.each_row(lanes, |env, row| state.holds.iter().for_each(|hold| slots::release(env, row, hold)));
     }
     let above = state.parent.filter(|&parent| machine.state(parent).region == state.region);
     runner.fill(machine.regions[state.region], above.map_or(NO_STATE, |parent| parent.0 as i32), lanes);
     // A despawn has taken its agent off every count already.
     let counted = present(runner, lanes).count() as i32;
     runner.env().tally(id, -counted);
-    lanes
 }
 
 pub(super) fn exit_within<'p, R: Runner<'p>>(
@@ -86,7 +93,11 @@ pub(super) fn exit_within<'p, R: Runner<'p>>(
 ) {
     let state = runner.env().machine().state(id);
     for &child in state.children.iter().rev() {
-        let left = exit(runner, child, lanes, keeps_slots);
+        let left = in_state(runner, child, lanes);
+        if !left.any() {
+            continue;
+        }
+        exit(runner, child, left, keeps_slots);
         if !state.parallel {
             lanes = lanes & !left;
         }

@@ -10,6 +10,7 @@ use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
 
 /// The domain and entries of a way that is not fixed, for one agent.
+#[inline(never)]
 pub(super) fn plan(
     machine: &Machine,
     own: &Chunk,
@@ -73,7 +74,9 @@ impl<L: Lanes> Pass<L> {
                 }
             }
         }
-        lanes = self.free_to_leave(runner, mark, way, lanes);
+        if !(self.marks.is_empty() && self.progress.is_plain() && machine.commitments.is_empty()) {
+            lanes = self.free_to_leave(runner, mark, way, lanes);
+        }
         if !lanes.any() {
             return none;
         }
@@ -114,6 +117,7 @@ impl<L: Lanes> Pass<L> {
     }
 
     /// Those for which no kept state, `committed` block or earlier rule stands in the way.
+    #[inline(never)]
     fn free_to_leave<'p>(
         &mut self,
         runner: &mut impl Runner<'p, Lanes = L>,

@@ -147,6 +147,7 @@ pub fn filter<A: Copy>(
 
 #[inline(always)]
 pub fn within(selection: &Selection, column: &Strip<i32>, low: i32, high: i32) -> Selection {
+    debug_assert!(low <= high);
     if low == high {
         return filter(selection, [column; 2], |value, _| value == low);
     }

@@ -104,6 +104,7 @@ impl<'p, E: Env<'p>> Runner<'p> for One<'_, E> {
         among && range.contains(&self.env.own().column(column)[self.row])
     }
 
+    #[inline(always)]
     fn fill(&mut self, column: Column, value: i32, lanes: bool) {
         if lanes {
             self.env.own_mut().column_mut(column)[self.row] = value;

@@ -5,13 +5,13 @@ mod ops;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use antics_compile::program::{AgentId, ENDED, Op, Setting, StateId, Test, TestOp, Value};
+use antics_compile::program::{AgentId, CallId, ENDED, Machine, Op, Setting, StateId, Test, TestOp, Value};
 use antics_compile::{Diagnostic, Program};
 
 pub use self::ops::Trial;
 use crate::exec::Env;
 use crate::live::Live;
-use crate::{Event, LAST_TICK, Options, Report, Sim};
+use crate::{Cause, Event, LAST_TICK, Options, Report, Sim, TaskId};
 
 /// How many of an agent's last transitions are shown, and of its last commands and tasks.
 const RECENT: usize = 6;
@@ -46,7 +46,7 @@ pub fn run_test(
             .iter()
             .any(|line| matches!(line.op, Op::Test(TestOp::Did { .. })));
         let recent = watched.iter().map(|&agent| (agent, Default::default())).collect();
-        let mut run = Run { sim, asks, recent, printed: VecDeque::new() };
+        let mut run = Run { sim, asks, recent, started: BTreeMap::new(), printed: VecDeque::new() };
         run.sim.set_tracing(!watched.is_empty());
         Ok((run.run(test).err(), run))
     };
@@ -67,6 +67,8 @@ struct Run {
     asks: bool,
     /// The last transitions of some agents, and their last commands and tasks.
     recent: BTreeMap<AgentId, [VecDeque<String>; 2]>,
+    /// What an abort would be of.
+    started: BTreeMap<TaskId, (CallId, Vec<Value>)>,
     printed: VecDeque<String>,
 }
 
@@ -102,7 +104,11 @@ impl Run {
                 _ => None,
             });
             if let Some(fault) = own_fault {
-                let about = if let crate::Cause::NoTask(agent, _) = fault.cause { Some(agent) } else { None };
+                let about = if let Cause::NoTask(agent, _) | Cause::NotIn(agent, _) = fault.cause {
+                    Some(agent)
+                } else {
+                    None
+                };
                 return Err((fault.diagnostic(&program, "the test cannot go on"), about));
             }
             self.read_reports()?;
@@ -139,27 +145,46 @@ impl Run {
                     let line = program.source.line(machine.rule(rule).span);
                     remember(transitions, RECENT, format!("  tick {tick}: {from} -> {to} (line {line})"));
                 }
-                (Event::Command { call, arguments } | Event::Start { call, arguments, .. }, recent) => {
-                    if let Some([_, calls]) = recent {
-                        let name = &program.calls[call.index()].name;
-                        remember(
-                            calls,
-                            RECENT,
-                            format!("  tick {tick}: {name}({})", cut(Value::listed(&arguments))),
-                        );
+                (Event::Command { call, arguments }, _) => {
+                    self.note_deed(tick, (agent, call, false), arguments)
+                }
+                (Event::Start { task, call, arguments }, _) => {
+                    if self.asks || self.recent.contains_key(&agent) {
+                        self.started.insert(task, (call, arguments.clone()));
                     }
-                    let deeds = self
-                        .asks
-                        .then(|| self.sim.engine.ledger.trial.deeds.entry((agent, call)).or_default());
-                    deeds
-                        .filter(|deeds| deeds.last() != Some(&arguments))
-                        .into_iter()
-                        .for_each(|deeds| deeds.push(arguments.clone()));
+                    self.note_deed(tick, (agent, call, false), arguments);
+                }
+                (Event::Abort(task), _) if let Some((call, arguments)) = self.started.remove(&task) => {
+                    self.note_deed(tick, (agent, call, true), arguments);
                 }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    fn note_deed(
+        &mut self,
+        tick: u32,
+        deed @ (agent, call, is_abort): (AgentId, CallId, bool),
+        arguments: Vec<Value>,
+    ) {
+        if let Some([_, calls]) = self.recent.get_mut(&agent) {
+            let (abort, name) =
+                (if is_abort { "abort " } else { "" }, &self.sim.program.calls[call.index()].name);
+            remember(
+                calls,
+                RECENT,
+                format!("  tick {tick}: {abort}{name}({})", cut(Value::listed(&arguments))),
+            );
+        }
+        if self.asks {
+            let deeds = self.sim.engine.ledger.trial.deeds.entry(deed).or_default();
+            match deeds.last_mut() {
+                Some((last, count)) if *last == arguments => *count = count.saturating_add(1),
+                _ => deeds.push((arguments, 1)),
+            }
+        }
     }
 
     fn notes(&self) -> Vec<String> {
@@ -193,7 +218,7 @@ impl Run {
     }
 }
 
-fn names(machine: &antics_compile::program::Machine, states: impl Iterator<Item = StateId>) -> String {
+fn names(machine: &Machine, states: impl Iterator<Item = StateId>) -> String {
     states.map(|state| &*machine.state(state).name).collect::<Vec<_>>().join(", ")
 }
 

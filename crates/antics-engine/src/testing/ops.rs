@@ -16,8 +16,9 @@ use crate::live::Live;
 pub struct Trial {
     /// Whether the code that is running is the test's own.
     pub is_speaking: bool,
-    /// The arguments with which each agent has given each command or started each task.
-    pub(super) deeds: BTreeMap<(AgentId, CallId), Vec<Vec<Value>>>,
+    /// The arguments with which each agent has given each command, and started each task or, with `true`,
+    /// had it aborted; each with how often in a row.
+    pub(super) deeds: BTreeMap<(AgentId, CallId, bool), Vec<(Vec<Value>, i32)>>,
     /// The condition that has ended it, whether that was waited for, and the values of its parts.
     pub(super) failure: Option<(Span, bool)>,
     pub(super) witnesses: Vec<(Span, Value)>,
@@ -48,6 +49,13 @@ impl Live<'_, '_> {
                     file,
                     regs[0],
                 );
+            }
+            TestOp::Reach(machine, variable) => {
+                let (agent, chart) = (agent(machine, 0), program.machine(machine));
+                let (seat, state) = (self.seat_of(agent)?, chart.variables[variable as usize].state);
+                if !self.others(machine).chunks[seat.chunk].is_in(seat.row, chart, state) {
+                    return Err(Cause::NotIn(agent, state));
+                }
             }
             TestOp::Move(machine) => {
                 let (seat, cell) = (self.seat_of(agent(machine, 0))?, [file.int(regs[1]), file.int(regs[2])]);
@@ -81,11 +89,16 @@ impl Live<'_, '_> {
                 let fields = &program.calls[call.index()].fields;
                 let wanted = (file.int(regs[2]) != 0)
                     .then(|| program.read_all(fields, &file.operands(routine, operands), &Seen(self)));
-                let deeds = self.ledger.trial.deeds.get(&(agent(machine, 1), call));
-                file.set_int(
-                    regs[0],
-                    deeds.is_some_and(|deeds| wanted.is_none_or(|wanted| deeds.contains(&wanted))).into(),
-                );
+                let deeds = self
+                    .ledger
+                    .trial
+                    .deeds
+                    .get(&(agent(machine, 1), call, file.int(regs[3]) != 0))
+                    .into_iter()
+                    .flatten();
+                let counted =
+                    deeds.filter(|(arguments, _)| wanted.as_ref().is_none_or(|wanted| wanted == arguments));
+                file.set_int(regs[0], counted.fold(0, |all: i32, (_, count)| all.saturating_add(*count)));
             }
             TestOp::Witness { ty, operands } => {
                 let value =

@@ -218,8 +218,8 @@ impl<'a> Parser<'a> {
     fn lacks_keyword(&mut self) -> bool {
         let Token { reads: name, span, .. } = self.token();
         if !self.at_name()
-            || (closest(name, MEMBERS).is_some() && self.ahead(1).reads != "=" && name.len() > 3)
-            || [&MEMBERS[..], &RESERVED, &TOP].concat().contains(&name)
+            || [&MEMBERS[..], &RESERVED, &TOP].iter().any(|words| words.contains(&name))
+            || (self.ahead(1).reads != "=" && name.len() > 3 && closest(name, MEMBERS).is_some())
         {
             return false;
         }

@@ -83,7 +83,14 @@ impl Parser<'_> {
                     Kind::Is
                 }
                 "did" => {
+                    self.prefix("abort");
                     self.invocation("name a command or task: `guard did play(\"fall\")`");
+                    if self.on_line() && matches!(self.ahead(1).reads, "times" | "time") {
+                        self.node(Kind::Times, |p| {
+                            p.primary();
+                            p.bump();
+                        });
+                    }
                     Kind::Did
                 }
                 _ => {

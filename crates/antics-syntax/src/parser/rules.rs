@@ -68,7 +68,7 @@ impl Parser<'_> {
     }
 
     /// Takes a word that is a keyword only where a name follows it.
-    fn prefix(&mut self, word: &str) -> bool {
+    pub(super) fn prefix(&mut self, word: &str) -> bool {
         self.name_follows() && !matches!(self.ahead(1).reads, "else" | "by") && self.flag(word)
     }
 

@@ -57,6 +57,14 @@ impl Parser<'_> {
                 "there is no `while` loop",
                 "every tick must end: use `repeat n` and `break`, or a `do` block",
             ),
+            "->" if self.script == Some(Script::Do) => self.misplaced(
+                "an arrow cannot stand in a `do`",
+                "let the `do` end, and add the rule `on done -> State`",
+            ),
+            "assert" if leads => self.misplaced(
+                "there is no `assert`",
+                "write `expect` in a test, `require` in a `do`, or `always`",
+            ),
             "->" => {
                 self.misplaced("an arrow cannot stand in code", "make it a rule: `when condition -> State`")
             }

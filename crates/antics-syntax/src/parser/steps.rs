@@ -42,7 +42,7 @@ impl Parser<'_> {
                 p.expression();
                 p.block();
             }),
-            "run" if in_test => self.led(Kind::Run, |p| {
+            "run" if in_test || is_plain => self.led(Kind::Run, |p| {
                 if !p.until() {
                     p.expression();
                 } else if !p.part("within", Kind::Within) {
@@ -51,7 +51,7 @@ impl Parser<'_> {
                 }
             }),
             "expect" if in_test || is_plain => self.led(Kind::Expect, Self::condition),
-            "finish" | "fail" if in_test => self.led(Kind::Answer, |p| {
+            "finish" | "fail" if in_test || is_plain => self.led(Kind::Answer, |p| {
                 p.unary();
                 p.part("with", Kind::Value);
             }),
