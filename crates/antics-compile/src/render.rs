@@ -21,6 +21,9 @@ fn tame(text: &str) -> String {
 
 impl Source {
     pub fn render(&self, diagnostic: &Diagnostic, color: bool) -> String {
+        if let Some((source, span)) = self.original(diagnostic.span) {
+            return source.render(&Diagnostic { span, related: None, ..diagnostic.clone() }, color);
+        }
         let level = match diagnostic.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,

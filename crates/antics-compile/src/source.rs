@@ -1,5 +1,7 @@
 //! A model's text: where it comes from, how its bytes are read, and where its lines start.
 
+use std::sync::Arc;
+
 use crate::{Diagnostic, Span};
 
 /// The most bytes that a model may have.
@@ -29,6 +31,8 @@ pub struct Source {
     line_starts: Vec<u32>,
     /// Why the bytes that it came from are not all in `text`.
     pub(crate) flaw: Option<Diagnostic>,
+    /// The file that it was made from, and the place there of each of its lines.
+    origin: Option<Arc<(Source, Vec<Span>)>>,
 }
 
 impl Source {
@@ -46,6 +50,7 @@ impl Source {
             line_starts: [0].into_iter().chain(after_ends).collect(),
             text,
             flaw: None,
+            origin: None,
         }
     }
 
@@ -72,6 +77,22 @@ impl Source {
             source.flaw = Some(Diagnostic::error(Span::new(at, at), "this file is not UTF-8", hint));
         }
         source
+    }
+
+    /// A model that was made from another file. `places` has, for each of its lines, the place there that it
+    /// stands for. Messages and line numbers speak of those.
+    pub fn made_from(text: &str, original: &Source, places: Vec<Span>) -> Source {
+        Source { origin: Some(Arc::new((original.clone(), places))), ..Source::new(original.name(), text) }
+    }
+
+    pub(crate) fn original(&self, span: Span) -> Option<(&Source, Span)> {
+        let (source, places) = self.origin.as_deref()?;
+        Some((source, places.get(self.row(span) - 1).copied().unwrap_or_default()))
+    }
+
+    /// Why the bytes that it came from could not all be read.
+    pub fn flaw(&self) -> Option<&Diagnostic> {
+        self.flaw.as_ref()
     }
 
     /// Adds a file that the model uses, and gives where it starts.
@@ -103,6 +124,9 @@ impl Source {
 
     /// The line of its file on which a span starts, counting from 1.
     pub fn line(&self, span: Span) -> usize {
+        if let Some((source, span)) = self.original(span) {
+            return source.line(span);
+        }
         let start = self.files.get(self.file(span)).map_or(0, |(_, start)| *start);
         self.row(span) + 1 - self.row(Span::new(start, start))
     }

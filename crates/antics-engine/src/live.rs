@@ -12,6 +12,7 @@ use antics_grid::Grid;
 use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
 use crate::data::population::{Population, Seat};
+use crate::data::post::MAX_POST;
 use crate::data::{Common, Data};
 use crate::decide::{self, Mark, Pass, Pause};
 use crate::exec::operations::store;
@@ -38,6 +39,8 @@ pub struct Ledger {
     /// Those whose exits are yet to run.
     despawned: VecDeque<(MachineId, Seat)>,
     generation: u32,
+    /// How many things have been sent or printed in this phase.
+    posts: usize,
     /// The living, and those despawned in this phase.
     rows: usize,
     /// A birth runs in the middle of its parent's code, so it needs registers of its own.
@@ -188,7 +191,7 @@ impl<'p, 'a> Live<'p, 'a> {
                 self.ledger.newborn = std::mem::take(&mut generation);
             }
         }
-        self.ledger.generation = 0;
+        (self.ledger.generation, self.ledger.posts) = (0, 0);
         self.data.populations.iter_mut().for_each(Population::sweep);
         self.ledger.rows =
             self.data.common.census.iter().map(|states| states[StateId::ROOT.index()].now as usize).sum();
@@ -252,6 +255,13 @@ impl<'p> Env<'p> for Live<'p, '_> {
     fn note(&mut self, row: usize, note: Note) -> Result<(), Cause> {
         let agent = self.agent(row);
         note.take(self.program, &mut self.data.common, agent, &mut self.ledger.reports)
+    }
+
+    fn count_posts(&mut self, count: usize) -> Result<(), Cause> {
+        self.ledger.posts = Some(self.ledger.posts + count)
+            .filter(|&posts| posts <= MAX_POST)
+            .ok_or(Cause::TooManyLivePosts)?;
+        Ok(())
     }
 
     fn sender(&self, row: usize) -> Option<AgentId> {

@@ -69,6 +69,7 @@ pub enum Cause {
     Gone(AgentId),
     TooManyPasses,
     TooManyPosts,
+    TooManyLivePosts,
     TooManyAgents,
     TooManyGenerations,
     ListsFull,
@@ -151,6 +152,10 @@ impl Cause {
             Cause::TooManyPosts => (
                 format!("it has queued, sent or printed {} things in one phase", AGENT_ALLOWANCE.posts),
                 "add up in a local variable, and change the world once",
+            ),
+            Cause::TooManyLivePosts => (
+                format!("the world and the turns have sent or printed {MAX_POST} things in one phase"),
+                "spread that over several ticks",
             ),
             Cause::TooManyAgents => (
                 format!(

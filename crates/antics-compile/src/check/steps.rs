@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use antics_syntax::{Kind, Node};
 
 use super::effects::Setting;
-use super::{Checker, Want, expr};
+use super::{Checker, Returns, Want, expr};
 use crate::program::Type;
 use crate::typed::{Expr, ExprKind, Step};
 use crate::{Diagnostic, Span};
@@ -27,7 +27,7 @@ fn take_task(value: &mut Expr) -> Option<(Step, Span)> {
 impl Checker<'_> {
     /// The block of a `do` or a `test`.
     pub(super) fn script(&mut self, block: Node) -> Step {
-        self.code.steps = Some(BTreeSet::new());
+        (self.code.steps, self.code.returns) = (Some(BTreeSet::new()), Returns::Declared(Type::Nothing));
         let steps = self.sequence(block);
         for span in self.code.steps.take().into_iter().flatten() {
             if !self.code.effects.broken {
@@ -141,9 +141,12 @@ impl Checker<'_> {
             }
             "first" => Step::First(self.each_branch(first)),
             word => {
-                let loops = std::mem::take(&mut self.code.loops);
+                let outer = (
+                    std::mem::take(&mut self.code.loops),
+                    std::mem::replace(&mut self.code.returns, Returns::Forbidden),
+                );
                 let branches = self.each_branch(first);
-                self.code.loops = loops;
+                (self.code.loops, self.code.returns) = outer;
                 Step::Together { branches, is_race: word == "race" }
             }
         };

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::Lowerer;
 use super::draft::{Label, Word, zeros};
 use super::loops::Source;
+use super::{Frame, Lowerer};
 use crate::Span;
 use crate::program::{
     CallId, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Role, StateId, TaskSite, Type,
@@ -91,7 +91,11 @@ impl Lowerer<'_> {
         let script = Script { variables: variables..variables, sites: sites..sites, ..Script::default() };
         let mut builder = Builder { state, wants_tick, script };
         let (place, fails, end) = (self.slot(&builder, "place", Role::Hidden), self.label(), self.label());
+        let returns = self.label();
+        self.frames.push(Frame { ty: Type::Nothing, exit: Some((Vec::new(), returns)) });
         self.strand(&mut builder, place, steps, Exits { fails, waits: end, is_committed: false }, end);
+        self.frames.pop();
+        self.bind(returns);
         for (outcome, next) in [(signal::DONE, fails), (signal::FAIL, end)] {
             self.put(place, Word::Int(ENDED));
             if wants_tick.is_none() {
@@ -390,11 +394,26 @@ impl Lowerer<'_> {
         self.bind(end);
     }
 
+    /// A rule that it has held back gets a tick to fire in, whichever way the block ends.
     fn committed(&mut self, at: &mut At, body: &Step) {
-        let (held, first, fails, end) =
-            (self.slot(at.builder, "held", Role::Hidden), at.strand.places + 1, self.label(), self.label());
+        let (held, [free, fails, end]) =
+            (self.slot(at.builder, "held", Role::Hidden), [(); 3].map(|()| self.label()));
+        // A block that was aborted could not pause, so it does so if it starts again at once.
+        let (last, now) = (self.get(held), self.ask(Op::Now, &[]));
+        self.unless(Comparison::Equal, last, now, free);
+        self.pause(at);
+        self.bind(free);
         self.put(held, Word::Int(0));
+        // Each way out: where its pause begins, and where it then goes.
+        let (first, mut ways, outer) =
+            (at.strand.places + 1, vec![(fails, at.exits.fails)], self.loops.clone());
+        if let Some(&(next, past)) = outer.last() {
+            let inner = (self.label(), self.label());
+            ways.extend([(inner.0, next), (inner.1, past)]);
+            self.loops.push(inner);
+        }
         self.lower_step(&mut at.with(Exits { fails, is_committed: true, ..at.exits }), body);
+        self.loops = outer;
         let (state, place, places) = (at.builder.state, at.strand.place, first..at.strand.places + 1);
         self.chart().commitments.extend((!places.is_empty()).then_some(Commitment {
             state,
@@ -402,13 +421,14 @@ impl Lowerer<'_> {
             places,
             held,
         }));
-        for (next, after) in [(end, fails), (at.exits.fails, end)] {
+        for (begins, next) in [(self.label(), end)].into_iter().chain(ways) {
+            self.bind(begins);
             let has_held = self.get(held);
             self.jump_if(has_held, false, next);
             self.pause(at);
             self.jump(next);
-            self.bind(after);
         }
+        self.bind(end);
     }
 
     fn forever(&mut self, at: &mut At, body: &Step, span: Span) {

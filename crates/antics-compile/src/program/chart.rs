@@ -209,7 +209,7 @@ pub struct Commitment {
     pub state: StateId,
     pub place: Column,
     pub places: Range<i32>,
-    /// Set when it holds a rule back.
+    /// The last tick on which it held a rule back, or 0.
     pub held: Column,
 }
 

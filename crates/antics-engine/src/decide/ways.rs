@@ -156,7 +156,8 @@ impl<L: Lanes> Pass<L> {
             let inside = in_state(runner, block.state, lanes & !kept);
             let inside = runner.within(block.place, block.places.start..=block.places.end - 1, inside);
             if inside.any() {
-                runner.fill(block.held, 1, inside);
+                let now = runner.env().common().now;
+                runner.fill(block.held, now, inside);
                 held = held | inside;
             }
         }

@@ -23,7 +23,15 @@ fn letter<'p>(env: &mut impl Env<'p>, row: usize, event: EventId, words: Vec<i32
 }
 
 fn arguments<'p>(env: &mut impl Env<'p>, signature: &Signature, words: &[i32]) -> Result<Vec<Value>, Cause> {
-    env.count_posts(1)?;
+    let has_lists = signature.types().any(|ty| ty.lists().next().is_some());
+    let size = match has_lists {
+        true => Parcel::pack(signature.types(), words.to_vec(), &Seen(env), MAX_PARCEL)
+            .ok_or(Cause::ListsFull)?
+            .size(),
+        false => words.len(),
+    };
+    // As a value for the host, a word takes more room than in a parcel.
+    env.count_posts(1 + size / 8)?;
     Ok(env.program().read_all(&signature.fields, words, &Seen(env)))
 }
 

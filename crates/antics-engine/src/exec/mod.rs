@@ -50,9 +50,7 @@ pub trait Env<'p> {
     fn tally(&mut self, state: StateId, change: i32);
     fn note(&mut self, row: usize, note: Note) -> Result<(), Cause>;
     /// Counts more things that are queued, sent or printed, unless there are too many.
-    fn count_posts(&mut self, _count: usize) -> Result<(), Cause> {
-        Ok(())
-    }
+    fn count_posts(&mut self, count: usize) -> Result<(), Cause>;
     /// Only apart: queues a routine for the agent's turn.
     fn defer(&mut self, row: usize, routine: RoutineId, inputs: impl FnOnce(&mut Vec<i32>));
     /// Only apart: the agent's Decide goes on in its turn.

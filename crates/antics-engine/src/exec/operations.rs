@@ -195,7 +195,7 @@ fn on_lists<'p>(
             env.lists().push_all(file.int(out), &shown.chars().map(|c| c as i32).collect::<Vec<_>>())?
         }
         Op::Print => {
-            env.count_posts(1)?;
+            env.count_posts(1 + Seen(env).items(file.int(out)).len() / 128)?;
             env.report(row, Event::Print(text_of(Seen(env).items(file.int(out)))));
             return Ok(());
         }

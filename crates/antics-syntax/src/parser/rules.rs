@@ -67,9 +67,12 @@ impl Parser<'_> {
         });
     }
 
-    /// Takes a word that is a keyword only where a name follows it.
+    /// Takes a word that is a keyword only where a name or target follows it.
     pub(super) fn prefix(&mut self, word: &str) -> bool {
-        self.name_follows() && !matches!(self.ahead(1).reads, "else" | "by") && self.flag(word)
+        let opens_resume = self.ahead(1).reads == "(" && self.ahead(2).reads == "resume";
+        (self.name_follows() || opens_resume)
+            && !matches!(self.ahead(1).reads, "else" | "by")
+            && self.flag(word)
     }
 
     fn arrow(&mut self) {
