@@ -6,11 +6,20 @@ use super::calls::listed;
 use super::effects::Setting;
 use super::types::is_number;
 use super::{Checker, Home};
-use crate::program::{Arrow, Entry, Fallback, MachineId, Manner, Router, StateId, Target, Type, Way};
+use crate::program::{self, Arrow, Entry, Fallback, MachineId, Manner, Router, StateId, Target, Type, Way};
 use crate::typed::{Choice, DefinitionId, Expr, Machine, Passage, Rule, Trigger};
 use crate::{Diagnostic, Span};
 
 type Arguments = Vec<(DefinitionId, Expr)>;
+
+/// The states that a target names, those after its `else` too.
+fn ends(chart: &program::Machine, target: Target) -> Vec<StateId> {
+    let mut states = vec![target.state()];
+    if let Target::Resume { otherwise: Some(index), .. } = target {
+        states.extend(chart.fallbacks[index].targets.iter().flat_map(|&other| ends(chart, other)));
+    }
+    states
+}
 
 impl Checker<'_> {
     /// The targets under `node`, if they can all be active together. Their arguments are added to `arguments`.
@@ -25,7 +34,12 @@ impl Checker<'_> {
         let found: Vec<_> = nodes.iter().map(|&node| self.arrow_target(machine, node, arguments)).collect();
         let targets: Vec<Target> = found.into_iter().collect::<Option<_>>()?;
         for (index, target) in targets.iter().enumerate() {
-            let clashes = |other: &Target| !self.chart(machine).can_coexist(target.state(), other.state());
+            let chart = self.chart(machine);
+            let clashes = |other: &Target| {
+                ends(chart, *target)
+                    .into_iter()
+                    .any(|own| ends(chart, *other).into_iter().any(|its| !chart.can_coexist(own, its)))
+            };
             if let Some(other) = targets[..index].iter().position(clashes) {
                 let message = format!(
                     "`{}` and `{}` cannot be active together",
@@ -93,7 +107,7 @@ impl Checker<'_> {
             targets.iter().chain(lines.flatten().filter(|_| !asked.is_empty())).filter(|_| place.is_some())
         {
             let Target::Resume { state: resumed, shallow, otherwise } = *target else { continue };
-            if !asked.contains(&resumed) {
+            if !asked.contains(&resumed) || !chart.states.iter().any(|state| state.has_arguments) {
                 continue;
             }
             // Whether there will be a history by then is known only in a run.

@@ -278,6 +278,7 @@ impl<'a> Checker<'a> {
         let twin = namesakes
             .iter()
             .rev()
+            .take_while(|&&other| other > parent)
             .map(|&other| chart.state(other))
             .find(|other| other.parent == Some(parent));
         match twin.map(|twin| twin.span) {

@@ -12,8 +12,8 @@ use crate::Span;
 use crate::program::{Field, Record, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Owner, Sort};
 
-/// The most words that a record may take.
-const MAX_SIZE: usize = 1024;
+/// The most words that a record may take, with one item of each list in it. Code goes through them one by one.
+const MAX_BULK: usize = 1024;
 
 pub(super) struct Declared<'a> {
     name: Node<'a>,
@@ -78,13 +78,15 @@ impl<'a> Checker<'a> {
         let fields: Vec<Field> = ids.into_iter().map(field).collect();
         self.depth -= 4;
         let depth = 1 + fields.iter().map(|field| field.ty.depth()).max().unwrap_or(0);
+        let bulk = fields.iter().map(|field| field.ty.bulk()).sum();
         let is_sound = !fields.is_empty() && fields.iter().all(|field| field.ty != Type::Unknown);
-        let ty = match Type::Record(Arc::new(Record { name: name.name().into(), fields, depth })) {
+        let ty = match Type::Record(Arc::new(Record { name: name.name().into(), fields, depth, bulk })) {
             _ if !is_sound => Type::Unknown,
-            ty if depth > MAX_LIST_DEPTH || ty.size() > MAX_SIZE => {
-                let message =
-                    format!("a record has at most {MAX_SIZE} words, and nests at most {MAX_LIST_DEPTH} deep");
-                self.error(name.span(), message, "keep some of it in lists, or split it up").ty
+            _ if depth > MAX_LIST_DEPTH || bulk > MAX_BULK => {
+                let message = format!(
+                    "a record has at most {MAX_BULK} words, with an item for each list, and nests at most {MAX_LIST_DEPTH} deep"
+                );
+                self.error(name.span(), message, "split it up").ty
             }
             ty => ty,
         };

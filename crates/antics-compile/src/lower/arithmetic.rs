@@ -92,6 +92,7 @@ impl Lowerer<'_> {
 
     pub(super) fn equal(&mut self, a: &[Word], b: &[Word], ty: &Type) -> Word {
         match (ty, ty.item()) {
+            _ if !self.has_room() => Word::Int(0),
             (Type::Optional(inner), _) => {
                 let same_flags = self.compare(Comparison::Equal, a[0], b[0]);
                 if [a[0], b[0]].contains(&Word::Int(0)) {

@@ -135,6 +135,7 @@ impl Lowerer<'_> {
     /// Whether an agent of the type is alive. Any other value counts as alive.
     pub(super) fn is_alive(&mut self, ty: &Type, value: &[Word]) -> Word {
         match *ty {
+            _ if !self.has_room() => Word::Int(1),
             Type::Agent(machine) => {
                 self.watch(machine, Column::NUMBER);
                 self.ask(Op::Alive(machine), value)

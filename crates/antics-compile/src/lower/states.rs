@@ -167,7 +167,7 @@ impl Lowerer<'_> {
     fn has_ended(&mut self, id: StateId) -> Word {
         let chart = &self.typed().chart;
         let (state, is_parallel) = (chart.state(id), chart.state(id).parallel);
-        if state.is_final {
+        if state.is_final || !self.has_room() {
             return self.is_in(self.this, self.machine, id);
         }
         let children = state.children.iter().filter(|&&child| is_parallel || chart.state(child).is_final);

@@ -412,7 +412,13 @@ impl Lowerer<'_> {
             ways.extend([(inner.0, next), (inner.1, past)]);
             self.loops.push(inner);
         }
+        let returns = self.label();
+        ways.extend(
+            self.frames.last().and_then(|frame| frame.exit.as_ref()).map(|(_, exit)| (returns, *exit)),
+        );
+        self.frames.push(Frame { ty: Type::Nothing, exit: Some((Vec::new(), returns)) });
         self.lower_step(&mut at.with(Exits { fails, is_committed: true, ..at.exits }), body);
+        self.frames.pop();
         self.loops = outer;
         let (state, place, places) = (at.builder.state, at.strand.place, first..at.strand.places + 1);
         self.chart().commitments.extend((!places.is_empty()).then_some(Commitment {

@@ -73,8 +73,9 @@ pub enum Type {
 pub struct Record {
     pub name: String,
     pub fields: Vec<Field>,
-    /// As [`Type::depth`] gives it.
+    /// As [`Type::depth`] and [`Type::bulk`] give them.
     pub depth: usize,
+    pub bulk: usize,
 }
 
 /// A record's field, or an argument.
@@ -188,6 +189,15 @@ impl Type {
             }
             Type::Cell => (Type::Int, index..index + 1),
             _ => (Type::Float, index..index + 1),
+        }
+    }
+
+    /// Its words, and those of one item of each list in it.
+    pub fn bulk(&self) -> usize {
+        match self {
+            Type::Optional(inner) | Type::List(inner) => 1 + inner.bulk(),
+            Type::Record(record) => record.bulk,
+            _ => self.size(),
         }
     }
 

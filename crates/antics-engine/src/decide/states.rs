@@ -28,7 +28,7 @@ fn present<'p, R: Runner<'p>>(runner: &R, among: R::Lanes) -> R::Lanes {
 pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lanes) {
     let machine = runner.env().machine();
     for &entry in entries {
-        let lanes = present(runner, lanes);
+        let (lanes, gone) = (present(runner, lanes), lanes & !present(runner, lanes));
         let code = match entry {
             Entry::State(id) | Entry::Revive(id) => {
                 let state = machine.state(id);
@@ -37,6 +37,10 @@ pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lan
                     runner.env().tally(id, lanes.count() as i32);
                 }
                 if let Entry::Revive(_) = entry {
+                    // One that is despawned on its way back never gets here, so no exit would free what it kept.
+                    runner.each_row(gone, |env, row| {
+                        state.holds.iter().for_each(|hold| slots::release(env, row, hold))
+                    });
                     state.revive
                 } else {
                     state.holds.iter().for_each(|hold| slots::take(runner, hold, lanes));
