@@ -1,4 +1,4 @@
-//! The JSON and CSV that `run` writes. Scripts rely on these shapes.
+//! The JSON and CSV that `run` and `drive` write. Scripts rely on these shapes.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,7 @@ pub fn write_line(out: &mut dyn Write, record: &impl Serialize) -> io::Result<()
     out.write_all(b"\n")
 }
 
-struct Json<'a>(&'a Value);
+pub struct Json<'a>(pub &'a Value);
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -79,23 +79,23 @@ struct AgentRecord<'a> {
     vars: Named,
 }
 
-struct Agents<'a>(&'a Sim);
+pub fn agent<'a>(program: &Program, agent: Agent<'a>) -> impl Serialize + use<'a> {
+    let leaves = agent.leaves().filter(|&leaf| leaf != StateId::ROOT);
+    AgentRecord {
+        id: program.agent_name(agent.id()),
+        states: leaves.map(|leaf| &*agent.machine().state(leaf).name).collect(),
+        pos: agent.pos(),
+        vars: variables(agent),
+    }
+}
+
+pub struct Agents<'a>(pub &'a Sim);
 
 impl Serialize for Agents<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let program = self.0.program();
-        to.collect_seq(program.kinds().flat_map(|machine| self.0.agents(machine)).map(|agent| {
-            AgentRecord {
-                id: program.agent_name(agent.id()),
-                states: agent
-                    .leaves()
-                    .filter(|&leaf| leaf != StateId::ROOT)
-                    .map(|leaf| &*agent.machine().state(leaf).name)
-                    .collect(),
-                pos: agent.pos(),
-                vars: variables(agent),
-            }
-        }))
+        let agents = program.kinds().flat_map(|machine| self.0.agents(machine));
+        to.collect_seq(agents.map(|one| agent(program, one)))
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a host may do between ticks. A request that is refused changes nothing.
 
 use antics_compile::program::{
-    AgentId, EventId, MachineId, Packer, Parcel, Role, StateId, Type, Value, answer,
+    AgentId, Class, EventId, MachineId, Packer, Parcel, Role, StateId, Type, Value, Variable, answer,
+    float_to_words,
 };
 use antics_compile::{Program, closest, normalize};
 
@@ -12,10 +13,13 @@ use crate::data::population::Seat;
 use crate::data::post::{Posted, Site};
 use crate::exec::Env;
 use crate::live::Live;
-use crate::{Cause, Sim, TaskId};
+use crate::{Agent, Cause, Sim, TaskId};
 
 /// An event's name is at most this long, where it need not be declared.
 const LONGEST_NAME: usize = 1024;
+
+/// The words of a `vec3`, the largest value that is read and set without an allocation.
+const PLAIN_WORDS: usize = 6;
 
 /// Why a request was refused.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +66,58 @@ impl std::fmt::Display for Refusal {
     }
 }
 
+/// `None` unless the value is plain, finite and of this very type.
+#[inline]
+fn plain_words(ty: &Type, value: &Value) -> Option<[i32; PLAIN_WORDS]> {
+    let mut words = [0; PLAIN_WORDS];
+    let mut floats = |parts: &[f64]| {
+        words
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(parts)
+            .for_each(|(words, &part)| *words = float_to_words(part));
+        parts.iter().all(|part| part.is_finite()).then_some(())
+    };
+    match (ty, value) {
+        (Type::Float, &Value::Float(float)) => floats(&[float])?,
+        (Type::Vec2, Value::Vec2(parts)) => floats(parts)?,
+        (Type::Vec3, Value::Vec3(parts)) => floats(parts)?,
+        (Type::Bool, &Value::Bool(truth)) => words[0] = truth.into(),
+        (Type::Int | Type::Duration, &Value::Int(int)) | (Type::Duration, &Value::Duration(int)) => {
+            words[0] = int
+        }
+        (Type::Cell, Value::Cell(parts)) => words[..2].copy_from_slice(parts),
+        (Type::Handle, &Value::Handle(bits)) => {
+            words[..2].copy_from_slice(&[bits as i32, (bits >> 32) as i32])
+        }
+        _ => return None,
+    }
+    Some(words)
+}
+
+impl Agent<'_> {
+    /// As [`Agent::value`], for a host's hot loop: a plain value costs no allocation.
+    #[inline]
+    pub fn read(self, variable: &Variable) -> Value {
+        if variable.ty.size() > PLAIN_WORDS {
+            return self.value(variable);
+        }
+        let (mut words, mut at) = ([0; PLAIN_WORDS], 0);
+        for column in &variable.columns {
+            match column.class {
+                Class::Int => words[at] = self.chunk.column(*column)[self.row],
+                Class::Float => {
+                    let float = self.chunk.floats[column.index as usize][self.row];
+                    words[at..at + 2].copy_from_slice(&float_to_words(float));
+                }
+            }
+            at += column.class.size();
+        }
+        self.sim.program.read(&variable.ty, &words[..at], &self.sim.data)
+    }
+}
+
 impl Data {
     /// Ends a running task: with the words of its value, or with `None` as failed.
     pub(crate) fn answer(&mut self, program: &Program, (agent, site): Site, value: Option<&[i32]>) {
@@ -82,29 +138,72 @@ impl Sim {
         Packer { program: &self.program, memory: &self.data }
     }
 
+    #[inline]
     fn seat(&self, agent: AgentId) -> Result<Seat, Refusal> {
         let population = self.data.populations.get(agent.machine.index());
-        let population = population.ok_or_else(|| Refusal::Gone("this agent is of another model".into()))?;
-        i32::try_from(agent.number).ok().and_then(|number| population.find(number)).ok_or_else(|| {
-            let was_born = u64::from(agent.number) < self.entries(agent.machine, StateId::ROOT);
-            let name = self.program.agent_name(agent);
-            Refusal::Gone(if was_born {
-                format!("{name} has been despawned")
-            } else {
-                format!("there is no {name}")
-            })
+        let number = i32::try_from(agent.number).ok();
+        let seat = population.zip(number).and_then(|(population, number)| population.find(number));
+        seat.ok_or_else(|| self.missing(agent))
+    }
+
+    #[cold]
+    fn missing(&self, agent: AgentId) -> Refusal {
+        Refusal::Gone(if agent.machine.index() >= self.program.machines.len() {
+            "this agent is of another model".into()
+        } else if u64::from(agent.number) < self.entries(agent.machine, StateId::ROOT) {
+            format!("{} has been despawned", self.program.agent_name(agent))
+        } else {
+            format!("there is no {}", self.program.agent_name(agent))
         })
     }
 
-    /// The words of one value, with its lists in the run's arena.
-    fn unpack(&mut self, ty: &Type, parcel: Parcel) -> Result<Vec<i32>, Refusal> {
-        if parcel.size() == parcel.words.len() {
-            return Ok(parcel.words);
-        }
+    /// As [`Sim::agent`], with the reason why there is none.
+    #[inline]
+    pub fn living(&self, agent: AgentId) -> Result<Agent<'_>, Refusal> {
+        let Seat { chunk, row } = self.seat(agent)?;
+        let chunk = &self.data.populations[agent.machine.index()].chunks[chunk];
+        Ok(Agent { sim: self, machine: agent.machine, chunk, row })
+    }
+
+    /// The living agent that is called `Ant#3`, or `world`.
+    pub fn agent_named(&self, name: &str) -> Result<AgentId, Refusal> {
+        let Some(agent) = self.program.agent_named(name) else {
+            let kind = name.rsplit_once('#').map_or(name, |(kind, _)| kind);
+            let kind = &self.program.machine(self.kind_named(kind)?).name;
+            return Err(Refusal::Unknown(format!("name one agent, such as `{kind}#0`")));
+        };
+        self.seat(agent).map(|_| agent)
+    }
+
+    pub fn kind_named(&self, name: &str) -> Result<MachineId, Refusal> {
+        let kinds = self.program.machines[1..].iter().map(|machine| &*machine.name);
+        self.program.kind_named(name).ok_or_else(|| Refusal::unknown("machine", name, kinds))
+    }
+
+    /// The index that [`Sim::set`] takes. That refuses a variable which is no input.
+    pub fn input_named(&self, agent: AgentId, name: &str) -> Result<usize, Refusal> {
+        let (name, variables) = (normalize(name), &self.living(agent)?.machine().variables);
+        let find = |role| variables.iter().position(|found| found.role == role && found.name == name);
+        let inputs = variables.iter().filter(|found| found.role == Role::Input).map(|input| &*input.name);
+        find(Role::Input)
+            .or_else(|| find(Role::Declared))
+            .ok_or_else(|| Refusal::unknown("input", &name, inputs))
+    }
+
+    /// The words of each value, with its lists in the run's arena. Nothing holds those until they are written.
+    fn unpack<'t>(
+        &mut self,
+        parcels: impl IntoIterator<Item = (&'t Type, Parcel)>,
+    ) -> Result<Vec<i32>, Refusal> {
         // A host may set lists many times over between two ticks.
         self.engine.tidy_lists(&self.program, &mut self.data);
         let mut lists = Lists { old: &[], young: &mut self.data.common.lists, limit: usize::MAX };
-        lists.unpack(&parcel, [ty].into_iter()).map_err(|cause| Refusal::of(cause, &self.program))
+        let mut words = Vec::new();
+        for (ty, parcel) in parcels {
+            let unpacked = lists.unpack(&parcel, [ty].into_iter());
+            words.extend(unpacked.map_err(|cause| Refusal::of(cause, &self.program))?);
+        }
+        Ok(words)
     }
 
     /// Adds an agent, which enters its first states at once. On a grid it stands `at` a cell, or in the middle.
@@ -165,20 +264,61 @@ impl Sim {
             ))),
             None => Err(Refusal::Unknown("there is no such variable".into())),
         };
-        for (input, parcel) in inputs.iter().map(pack).collect::<Result<Vec<_>, _>>()? {
-            let words = self.unpack(&input.ty, parcel)?;
-            self.data.populations[agent.machine.index()].chunks[seat.chunk].write(seat.row, input, &words);
-        }
+        let (inputs, parcels): (Vec<_>, Vec<_>) = inputs.iter().map(pack).collect::<Result<_, _>>()?;
+        let words = self.unpack(inputs.iter().map(|input| &input.ty).zip(parcels))?;
+        let chunk = &mut self.data.populations[agent.machine.index()].chunks[seat.chunk];
+        inputs.iter().fold(&words[..], |words, input| chunk.write(seat.row, input, words));
+        Ok(())
+    }
+
+    /// As [`Sim::set`] for one input. A plain value of the input's very type costs no allocation.
+    #[inline]
+    pub fn set_one(&mut self, agent: AgentId, input: usize, value: Value) -> Result<(), Refusal> {
+        let seat = self.seat(agent)?;
+        let variable = self.program.machine(agent.machine).variables.get(input);
+        let variable = variable.filter(|variable| variable.role == Role::Input);
+        let Some((variable, words)) =
+            variable.and_then(|input| Some((input, plain_words(&input.ty, &value)?)))
+        else {
+            return self.set(agent, &[(input, value)]);
+        };
+        self.data.populations[agent.machine.index()].chunks[seat.chunk].write(seat.row, variable, &words);
         Ok(())
     }
 
     /// The agent takes it in the next tick. Where the model says `event any`, a name that is not declared counts
     /// as the longest declared one that it starts with, up to a dot.
     pub fn send(&mut self, to: AgentId, name: &str, arguments: &[Value]) -> Result<(), Refusal> {
+        self.post(to, self.letter(name, arguments)?)
+    }
+
+    /// As [`Sim::send`], to all the agents of a machine, or if there is no room for that to none.
+    pub fn send_all(&mut self, machine: MachineId, name: &str, arguments: &[Value]) -> Result<(), Refusal> {
+        let letter = self.letter(name, arguments)?;
+        let chart = self.program.machines.get(machine.index());
+        if !chart
+            .ok_or_else(|| Refusal::Unknown("there is no such machine".into()))?
+            .inbox
+            .takes(letter.event)
+        {
+            return Ok(());
+        }
+        let agents: Vec<_> = self.agents(machine).map(Agent::id).collect();
+        if agents.len().saturating_mul(letter.weight()) > self.data.common.post.room() {
+            return Err(Refusal::of(Cause::PostFull, &self.program));
+        }
+        agents.into_iter().try_for_each(|to| self.post(to, letter.clone()))
+    }
+
+    pub fn send_event(&mut self, to: AgentId, event: EventId, arguments: &[Value]) -> Result<(), Refusal> {
+        self.post(to, self.declared_letter(event, arguments)?)
+    }
+
+    fn letter(&self, name: &str, arguments: &[Value]) -> Result<Letter, Refusal> {
         let (name, events) = (normalize(name), &self.program.events);
         let named = |name: &str| events.iter().position(|event| event.name == name).map(EventId::new);
         if let Some(event) = named(&name) {
-            return self.send_event(to, event, arguments);
+            return self.declared_letter(event, arguments);
         }
         if !self.program.takes_any_event || !(1..=LONGEST_NAME).contains(&name.len()) {
             return Err(Refusal::unknown("event", &name, events.iter().map(|event| &*event.name)));
@@ -186,17 +326,17 @@ impl Sim {
         let event = name.rmatch_indices('.').find_map(|(dot, _)| named(&name[..dot]));
         let fields = event.map_or(&[][..], |event| &events[event.index()].fields);
         let payload = self.packer().arguments(&name, fields, arguments).map_err(Refusal::Invalid)?;
-        self.post(to, Letter { event, name: Some(name.into()), sender: None, payload })
+        Ok(Letter { event, name: Some(name.into()), sender: None, payload })
     }
 
-    pub fn send_event(&mut self, to: AgentId, event: EventId, arguments: &[Value]) -> Result<(), Refusal> {
+    fn declared_letter(&self, event: EventId, arguments: &[Value]) -> Result<Letter, Refusal> {
         let signature = self.program.events.get(event.index());
         let signature = signature.ok_or_else(|| Refusal::Unknown("there is no such event".into()))?;
         let payload = self
             .packer()
             .arguments(&signature.name, &signature.fields, arguments)
             .map_err(Refusal::Invalid)?;
-        self.post(to, Letter { event: Some(event), name: None, sender: None, payload })
+        Ok(Letter { event: Some(event), name: None, sender: None, payload })
     }
 
     fn post(&mut self, to: AgentId, letter: Letter) -> Result<(), Refusal> {
@@ -226,7 +366,7 @@ impl Sim {
         let signature = &program.calls[program.machine(agent.machine).task_sites[site as usize].task.index()];
         let wrong = |wrong: String| Refusal::Invalid(format!("the value of `{}`: {wrong}", signature.name));
         let words = match signature.result.as_ref().filter(|ty| **ty != Type::Nothing) {
-            Some(ty) => self.unpack(ty, self.packer().one(ty, value).map_err(wrong)?)?,
+            Some(ty) => self.unpack([(ty, self.packer().one(ty, value).map_err(wrong)?)])?,
             None if *value == Value::None => Vec::new(),
             None => return Err(wrong("this task gives none".into())),
         };
