@@ -1,7 +1,7 @@
 //! Warnings about charts that are legal, but seldom do what was meant.
 
 use super::Checker;
-use crate::program::{self, Arrow, Manner, StateId, Way, signal};
+use crate::program::{self, Arrow, Manner, StateId, Target, Way, signal};
 use crate::typed::{ExprKind, Machine, Rule, Step, Trigger};
 use crate::{Diagnostic, Span};
 
@@ -94,9 +94,14 @@ impl Machine {
 
     fn crosses_regions(&self, rule: &Rule) -> Option<Diagnostic> {
         let (chart, targets) = (&self.chart, ways(rule).iter().flat_map(|way| &way.targets));
-        let named: Vec<StateId> = targets.map(|target| target.state()).collect();
+        let named: Vec<Target> = targets.copied().collect();
+        // A `resume` leads to states within the one that it names.
+        let holds = |state: StateId, target: Target| match target {
+            Target::State(target) => chart.leaves(state, target),
+            Target::Resume { state: resumed, .. } => chart.contains(state, resumed),
+        };
         let holds_all =
-            |state: &StateId| !named.is_empty() && named.iter().all(|&target| chart.leaves(*state, target));
+            |state: &StateId| !named.is_empty() && named.iter().all(|&target| holds(*state, target));
         let common = chart.outward(rule.state).find(holds_all).filter(|&common| common != rule.state)?;
         let parallel = &Some(chart.state(common)).filter(|common| common.parallel)?.name;
         let message = format!("this arrow leaves its region, so it restarts all of `{parallel}`");

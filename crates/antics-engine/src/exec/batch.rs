@@ -6,11 +6,11 @@ use std::mem::take;
 use std::ops::RangeInclusive;
 
 use antics_compile::program::{
-    Class, Column, Comparison, FloatOp, Instruction, IntOp, Op, REJECT, Reg, Registers, Routine, RoutineId,
-    truncate,
+    Class, Column, Comparison, FloatOp, Instruction, IntOp, Memory, Op, REJECT, Reg, Registers, Routine,
+    RoutineId, truncate,
 };
 
-use super::operations::execute;
+use super::operations::{Seen, execute};
 use super::simd::Simd;
 use super::terrain::{self, Underfoot};
 use super::undo::Undo;
@@ -321,6 +321,13 @@ impl<'p, 'r, E: Env<'p>> Batch<'r, E> {
                     draws
                 ));
             }
+
+            Op::Length => {
+                let length = |list, _| (Seen(&*env).items(list).len() as i32, false);
+                writing!(ints, out, |out| kernels::sparse_map(selection, out, [&ints[a]; 2], length));
+            }
+            // Only a list that was made in this phase can have a single holder.
+            Op::Share { .. } if env.young().is_empty() => {}
 
             Op::Here => {
                 let (grid, pos) = (&env.common().grid, Column::POS.map(|column| env.own().column(column)));
