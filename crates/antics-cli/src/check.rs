@@ -7,9 +7,13 @@ use walkdir::WalkDir;
 use crate::console::{self, Failure, counted};
 use crate::model;
 
-/// The models in a folder and below it, in order of name. Hidden folders are passed over. Any other path
-/// is one model.
+/// The `.antics` models in a folder and below it, in order of name. Hidden folders are passed over. Any other
+/// path is one model.
 pub fn models_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    files_in(folder, &["antics"])
+}
+
+fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Failure> {
     if !folder.is_dir() {
         return Ok(vec![folder.into()]);
     }
@@ -20,7 +24,7 @@ pub fn models_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry))
     {
         let path = entry.map_err(|error| Failure::File(error.to_string()))?.into_path();
-        if model::has_extension(&path, "antics") && path.is_file() {
+        if extensions.iter().any(|extension| model::has_extension(&path, extension)) && path.is_file() {
             models.push(path.strip_prefix(".").map_or(path.clone(), Path::to_path_buf));
         }
     }
@@ -40,7 +44,7 @@ pub fn check(paths: &[PathBuf]) -> Result<(), Failure> {
         }
     };
     for path in paths {
-        match models_in(path) {
+        match files_in(path, &["antics", "scxml"]) {
             Ok(models) => models.iter().for_each(|model| note(model::load(model).map(drop))),
             Err(failure) => note(Err(failure)),
         }

@@ -1,10 +1,32 @@
 //! `antics import`.
 
+use std::path::PathBuf;
+
 use crate::console::Failure;
+use crate::model::{self, has_extension};
+use crate::output::{Output, is_stream, resolved};
 
 #[derive(clap::Args)]
-pub struct Import {}
+pub struct Import {
+    /// The chart, in SCXML
+    chart: PathBuf,
+    /// The model to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
 
-pub fn import(_: &Import) -> Result<(), Failure> {
-    Err(Failure::Usage("`import` is not in this version of Antics".into()))
+pub fn import(Import { chart, output }: &Import) -> Result<(), Failure> {
+    if has_extension(chart, "antics") {
+        return Err(Failure::Usage(format!(
+            "`{}` is a model already; `import` reads SCXML",
+            chart.display()
+        )));
+    }
+    if !is_stream(output) && (has_extension(output, "scxml") || resolved(output) == resolved(chart)) {
+        return Err(Failure::Usage(format!("`{}` is a chart's name; choose another", output.display())));
+    }
+    let program = model::load_chart(chart)?;
+    let mut file = Output::create(output)?;
+    file.write(|file| file.write_all(program.source.text().as_bytes()))?;
+    file.finish()
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use antics_compile::{MAX_MODEL_BYTES, Program, Severity, Source, Sources, compile};
+use antics_compile::{Diagnostic, MAX_MODEL_BYTES, Program, Severity, Source, Sources, compile};
 use antics_engine::{Options, Setting, Sim, StartFailure};
 use antics_examples::{EXAMPLES, Example};
 
@@ -77,10 +77,10 @@ pub fn load(given: &Path) -> Result<Program, Failure> {
         return build(&Source::new(&format!("{}.antics", example.name), example.text), &BuiltIn(example));
     }
     let path = if !is_file(given) && is_file(&with_extension) { &with_extension } else { given };
-    let name = path.display().to_string();
-    if path.extension().is_some_and(|extension| extension == "scxml") {
-        return Err(Failure::File(format!("cannot read `{name}`: SCXML is not in this version of Antics")));
+    if has_extension(path, "scxml") {
+        return load_chart(path);
     }
+    let name = path.display().to_string();
     let bytes = read(path, MAX_MODEL_BYTES).map_err(|error| {
         Failure::File(match error.kind() {
             io::ErrorKind::NotFound => {
@@ -92,17 +92,25 @@ pub fn load(given: &Path) -> Result<Program, Failure> {
     build(&Source::decode(&name, &bytes), &Folder(path.parent().unwrap_or(Path::new(""))))
 }
 
+/// Compiles the model that an SCXML chart stands for, or shows what in it is refused.
+pub fn load_chart(path: &Path) -> Result<Program, Failure> {
+    let name = path.display().to_string();
+    let bytes = read(path, MAX_MODEL_BYTES)
+        .map_err(|error| Failure::File(format!("cannot read `{name}`: {}", cause(&error))))?;
+    let source = Source::decode(&name, &bytes);
+    antics_import::scxml_program(&source).or_else(|refusals| report(&source, None, &refusals))
+}
+
 fn build(source: &Source, files: &dyn Sources) -> Result<Program, Failure> {
     let compiled = compile(source, files);
-    compiled
-        .diagnostics
-        .iter()
-        .take(MOST_MESSAGES)
-        .for_each(|diagnostic| console::show(&compiled.source, diagnostic));
-    compiled.program.ok_or_else(|| {
-        let errors =
-            compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
-        let cut = if compiled.diagnostics.len() > MOST_MESSAGES {
+    report(&compiled.source, compiled.program, &compiled.diagnostics)
+}
+
+fn report(source: &Source, program: Option<Program>, diagnostics: &[Diagnostic]) -> Result<Program, Failure> {
+    diagnostics.iter().take(MOST_MESSAGES).for_each(|diagnostic| console::show(source, diagnostic));
+    program.ok_or_else(|| {
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        let cut = if diagnostics.len() > MOST_MESSAGES {
             format!("; the first {MOST_MESSAGES} are shown")
         } else {
             String::new()
