@@ -4,29 +4,17 @@ use antics_engine::{Agent, Event, MachineId, Options, Sim, StateId, Value};
 
 use crate::generate::{count, models, sums};
 use crate::harness::{engines, for_seeds, program, start, told};
+use crate::properties::assert_legal;
 
 fn variable(agent: Agent, name: &str) -> Value {
     agent.variables().find(|(variable, _)| variable.name == name).unwrap().1
 }
 
-/// Active states are legal, entries pair with exits, and the counts are those of the agents.
+/// Active states are legal, and entries pair with exits.
 fn assert_sound(sim: &Sim) {
+    assert_legal(sim);
     for (index, machine) in sim.program().machines.iter().enumerate() {
-        let id = MachineId::new(index);
-        for state in machine.state_ids() {
-            assert_eq!(
-                sim.count(id, state) as usize,
-                sim.agents(id).filter(|agent| agent.is_in(state)).count()
-            );
-            let children = &machine.state(state).children;
-            for agent in sim.agents(id) {
-                let wanted =
-                    if machine.state(state).parallel { children.len() } else { children.len().min(1) };
-                let active = children.iter().filter(|&&child| agent.is_in(child)).count();
-                assert_eq!(active, if agent.is_in(state) { wanted } else { 0 });
-            }
-        }
-        for agent in sim.agents(id).filter(|agent| !agent.is_stopped()) {
+        for agent in sim.agents(MachineId::new(index)).filter(|agent| !agent.is_stopped()) {
             let active =
                 machine.state_ids().filter(|&state| state != StateId::ROOT && agent.is_in(state)).count();
             assert_eq!(variable(agent, "depth"), Value::Int(active as i32));

@@ -1,1 +1,0 @@
-//! What holds of every model, on generated ones.
