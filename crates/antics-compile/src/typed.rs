@@ -1,5 +1,7 @@
 //! A model with every name resolved and every expression typed.
 
+use std::collections::BTreeSet;
+
 use crate::Span;
 use crate::program::{self, Arrow, CallId, Comparison, EventId, FloatOp, MachineId, StateId, Type, id};
 
@@ -78,6 +80,8 @@ pub struct Hold {
     pub span: Span,
     pub slots: DefinitionId,
     pub owner: Owner,
+    /// The variables that say whose it is.
+    pub reads: BTreeSet<DefinitionId>,
 }
 
 /// The code that goes with some targets.
@@ -102,6 +106,8 @@ pub struct Rule {
     pub choice: Option<Choice>,
     pub block: Option<Expr>,
     pub shared: bool,
+    /// The variables that its block changes.
+    pub assigns: BTreeSet<DefinitionId>,
 }
 
 pub enum Trigger {
@@ -377,6 +383,10 @@ pub enum Builtin {
     Place,
     Border,
     Despawn,
+    /// An agent as an optional, which is `none` if it is gone.
+    Living,
+    /// Faults, since this agent's kind lacks what was asked for.
+    WrongKind,
 }
 
 pub struct Query {

@@ -118,10 +118,10 @@ impl<'a> Hasher<'a> {
     }
 
     fn aside(&mut self, plan: &Plan, aside: &Aside) {
-        let held = aside
-            .held
-            .iter()
-            .map(|(rule, letter)| (plan.states[plan.machine.rule(*rule).state.index()], letter));
+        let held = aside.held.iter().map(|(rules, letter)| {
+            let states = rules.iter().map(|&rule| plan.states[plan.machine.rule(rule).state.index()]);
+            (states.fold(0, u64::wrapping_add), letter)
+        });
         let queued =
             aside.raised.iter().map(|letter| (1, letter)).chain(aside.mail.iter().map(|letter| (2, letter)));
         for (queue, letter) in held.chain(queued) {

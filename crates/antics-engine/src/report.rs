@@ -67,6 +67,7 @@ pub enum Cause {
     },
     GridSize([i32; 2]),
     Gone(AgentId),
+    WrongKind(AgentId),
     TooManyPasses,
     TooManyPosts,
     TooManyLivePosts,
@@ -143,9 +144,14 @@ impl Cause {
                 format!("a grid cannot be {width} by {height}: each side is from 1 to {MAX_SIDE}"),
                 "change its size",
             ),
-            Cause::Gone(agent) => {
-                (format!("{} is gone", program.agent_name(agent)), "test it with `… in Kind` first")
-            }
+            Cause::Gone(agent) => (
+                format!("{} is gone", program.agent_name(agent)),
+                "test it with `!= none` first; in a `do`, `while let x = … { }` keeps testing",
+            ),
+            Cause::WrongKind(agent) => (
+                format!("{} has no such variable", program.agent_name(agent)),
+                "test its kind first, with `… is Kind`",
+            ),
             Cause::TooManyPasses => {
                 ("loops have made too many passes for one tick".into(), "spread the work over several ticks")
             }

@@ -228,7 +228,9 @@ impl Machine {
         }
         // Leaving a pushed state may drop what was kept, and with it a slot.
         if self.bodies.iter().any(|body| body.may_be_kept && !body.holds.is_empty()) {
-            pushes.iter().for_each(|way| chart.states[way.targets[0].state().index()].exit_is_shared = true);
+            for pushed in pushes.iter().map(|way| way.pushed(chart)).collect::<Vec<_>>() {
+                chart.states[pushed.index()].exit_is_shared = true;
+            }
         }
         let shared_exits: Vec<_> = chart.state_ids().filter(|&id| chart.state(id).exit_is_shared).collect();
         for rule in &mut self.rules {

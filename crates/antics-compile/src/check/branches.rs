@@ -15,6 +15,7 @@ impl Checker<'_> {
             return self.typed(node, &Type::Bool);
         }
         let value = self.value(node.nth(1));
+        let value = self.living(value);
         let inner = match &value.ty {
             Type::Optional(inner) if **inner != Type::Never => (**inner).clone(),
             Type::Unknown => Type::Unknown,

@@ -11,7 +11,7 @@ use crate::typed::{Builtin, Expr, ExprKind, Owner};
 use crate::{Diagnostic, Span};
 
 /// Each function, and how it is called.
-pub(super) const FUNCTIONS: [(&str, &str); 41] = [
+pub(super) const FUNCTIONS: [(&str, &str); 42] = [
     ("abs", "abs(number)"),
     ("sign", "sign(number)"),
     ("min", "min(a, b)"),
@@ -41,6 +41,7 @@ pub(super) const FUNCTIONS: [(&str, &str); 41] = [
     ("cell", "cell(x, y)"),
     ("vec2", "vec2(x, y)"),
     ("vec3", "vec3(x, y, z)"),
+    ("handle", "handle(int)"),
     ("len", "len(list)"),
     ("count", "count(Kind), count(Kind.State) or count(tile)"),
     ("entries", "entries(Kind.State)"),
@@ -265,6 +266,10 @@ impl Checker<'_> {
             ("cell", 2, _) => {
                 let parts = values.into_iter().map(|value| self.coerce(value, &Type::Int));
                 expr(ExprKind::Tuple(parts.collect()), Type::Cell, span)
+            }
+            ("handle", 1, Type::Int) => {
+                values.push(expr(ExprKind::Int(0), Type::Int, span));
+                expr(ExprKind::Tuple(values), Type::Handle, span)
             }
             ("vec2", 2, _) => expr(ExprKind::Tuple(self.all_as(values, &Type::Float)?), Type::Vec2, span),
             ("vec3", 3, _) => expr(ExprKind::Tuple(self.all_as(values, &Type::Float)?), Type::Vec3, span),

@@ -45,6 +45,7 @@ pub(super) struct Effects {
     pub written: BTreeSet<Common>,
     /// The variables of its own agent that it reads or changes.
     pub variables: BTreeSet<DefinitionId>,
+    pub assigned: BTreeSet<DefinitionId>,
     /// The code holds a mistake, or uses something that does.
     pub broken: bool,
     /// The greatest depth that checking reached, with every call counted as if it were written out.
@@ -57,6 +58,7 @@ impl Effects {
         self.read.extend(&other.read);
         self.tested.extend(&other.tested);
         self.written.extend(&other.written);
+        self.assigned.extend(&other.assigned);
         self.broken |= other.broken;
     }
 

@@ -210,11 +210,12 @@ impl Checker<'_> {
         }
         match self.owner(node.nth(0)) {
             Ok((owner, machine)) => self.member(owner, machine, name, span),
+            Err(value) if value.ty == Type::Anyone => self.member_of_anyone(value, name, span),
             Err(value) => self.component(value, name, span),
         }
     }
 
-    fn member(&mut self, owner: Owner, machine: MachineId, name: Node, span: Span) -> Expr {
+    pub(super) fn member(&mut self, owner: Owner, machine: MachineId, name: Node, span: Span) -> Expr {
         if name.text() == "pos" && self.chart(machine).on_grid {
             self.does([if let Owner::Other(_) = owner { Effect::Locates } else { Effect::Reads }], span);
             return expr(ExprKind::Pos(owner), Type::Cell, span);
@@ -243,7 +244,18 @@ impl Checker<'_> {
             all.next().filter(|_| self.code.setting == Setting::Test && all.next().is_none())
         };
         let found = own.or_else(|| root?.get(&*name.name()).copied()).or_else(of_a_state);
-        if found.is_none() {
+        let states = self.scopes.iter().filter_map(|(home, scope)| {
+            home.filter(|home| home.0 == machine && scope.variables.contains_key(&*name.name()))
+        });
+        if let Some((_, state)) = states.into_iter().next().filter(|_| found.is_none()) {
+            let message =
+                format!("`{}` belongs to the state `{}`", name.name(), self.chart(machine).state(state).name);
+            let hint = match self.code.setting {
+                Setting::Test => "another state has one too: give it a name of its own",
+                _ => "declare it in the machine itself, for others to see",
+            };
+            self.error(name.span(), message, hint);
+        } else if found.is_none() {
             let pos = self.chart(machine).on_grid.then(|| "pos".to_string());
             let names = root.into_iter().flat_map(|names| names.keys().cloned()).chain(pos).collect();
             self.no_member(&format!("`{}`", self.chart(machine).name), "variable", name, names);
@@ -282,11 +294,6 @@ impl Checker<'_> {
             (Some(_), _) => self.error(name.span(), "a length cannot be set", "use `append` or `remove_at`"),
             (_, Type::Unknown) => self.unknown(span),
             (_, Type::Optional(_)) => self.may_be_none(span),
-            (_, Type::Anyone) => self.error(
-                span,
-                "this agent may be of any kind",
-                "find it with `any x in Kind if x == …`, or let the event carry the value",
-            ),
             _ => self.no_member(
                 &self.describe(whole),
                 "field",

@@ -1,6 +1,4 @@
-//! The code in a model's bodies, but for rules: handlers, `do`, the grid's size, metrics and `always`.
-
-use std::collections::BTreeMap;
+//! Goes through the members of every state, and checks those that are blocks: `enter`, `exit`, `tick`, `do` and `start`.
 
 use antics_syntax::{Kind, Node, closest};
 
@@ -106,31 +104,6 @@ impl Checker<'_> {
             }
             "start" => self.model.start.push(code),
             _ => self.body(home).tick.push(code),
-        }
-    }
-
-    /// The metrics and `always` lines.
-    pub(super) fn reports(&mut self, top: &[Node]) {
-        let mut names = BTreeMap::new();
-        for &node in top {
-            self.code = Context::new(None, Setting::Report);
-            let name = node.nth(0);
-            match node.kind() {
-                Kind::Metric => {
-                    let first = *names.entry(name.name()).or_insert(name.span());
-                    if first != name.span() && name.kind() == Kind::Name {
-                        self.duplicate("a metric", &name.name(), name.span(), first);
-                    }
-                    let value = self.value(node.nth(1).nth(0));
-                    self.model.metrics.push((name.name().into(), value));
-                }
-                Kind::Always => {
-                    let description = self.plain_text(name).unwrap_or_default();
-                    let condition = self.typed(node.nth(1), &Type::Bool);
-                    self.model.invariants.push((description, condition));
-                }
-                _ => {}
-            }
         }
     }
 }

@@ -92,6 +92,27 @@ impl Machine {
         Some(warning.related(keeper.span, "while this holds, no later rule may leave its target"))
     }
 
+    fn changes_owner(&self, rule: &Rule) -> Option<Diagnostic> {
+        let entered = ways(rule).iter().flat_map(|way| &way.entries).filter_map(|entry| entry.state());
+        let hold = entered
+            .flat_map(|state| &self.bodies[state.index()].holds)
+            .find(|hold| !hold.reads.is_disjoint(&rule.assigns))?;
+        let message = "this rule changes whose slot it takes, after it has looked for a free one";
+        let warning =
+            Diagnostic::warning(rule.span, message, "give the state that agent as an argument instead");
+        Some(warning.related(hold.span, "this is looked at before the rule's block runs"))
+    }
+
+    fn never_fires(&self, rule: &Rule) -> Option<Diagnostic> {
+        let keeps = &ways(rule).first().filter(|_| rule.is_keeper(&self.chart))?.keeps;
+        let message = "this `when` is within its target, so it never fires, and only keeps that state";
+        let hint = "to restart that state, move the rule directly into it";
+        keeps
+            .iter()
+            .all(|&kept| self.chart.contains(kept, rule.state))
+            .then(|| Diagnostic::warning(rule.span, message, hint))
+    }
+
     fn crosses_regions(&self, rule: &Rule) -> Option<Diagnostic> {
         let (chart, targets) = (&self.chart, ways(rule).iter().flat_map(|way| &way.targets));
         let named: Vec<Target> = targets.copied().collect();
@@ -131,6 +152,8 @@ impl Checker<'_> {
                     machine.idle_signal(rule),
                     machine.blocked(rule, &keepers),
                     machine.crosses_regions(rule),
+                    machine.changes_owner(rule),
+                    machine.never_fires(rule),
                     pop,
                 ];
                 self.diagnostics.extend(found.into_iter().flatten());

@@ -23,6 +23,14 @@ impl<'a> Checker<'a> {
             self.model.takes_any_event = true;
             return;
         }
+        // Machines may each declare an event that they share.
+        let is_same = |other: &Node| other.kind() == Kind::Event && other.spelling() == node.spelling();
+        if home.is_some()
+            && self.events.contains_key(&*node.nth(0).name())
+            && self.signatures.iter().any(is_same)
+        {
+            return;
+        }
         let (name, span) = (node.nth(0).name().into_owned(), node.nth(0).span());
         // A task is told from a command by its result, which is nothing where it declares none.
         let result = (node.kind() == Kind::Task).then_some(Type::Nothing);
@@ -74,14 +82,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// What a top-level function sends counts as sent by every kind.
+    /// What a top-level function sends counts as sent by every kind, and the world.
     pub(super) fn find_senders(&mut self, top: &[Node<'a>]) {
-        let kinds = (1..self.model.machines.len()).map(MachineId::new);
+        let kinds = (0..self.model.machines.len()).map(MachineId::new);
         let functions = top.iter().filter(|node| node.kind() == Kind::Fn).map(|&node| (None, node));
         let members = self.members.iter().map(|&((machine, _), node)| (Some(machine), node));
-        for (machine, node) in
-            functions.chain(members).filter(|(machine, _)| *machine != Some(MachineId::WORLD))
-        {
+        for (machine, node) in functions.chain(members) {
             let mut names = Vec::new();
             sent(node, &mut names);
             for event in names.iter().filter_map(|name| self.events.get(&*name.name())) {
@@ -99,7 +105,8 @@ impl<'a> Checker<'a> {
         let chosen =
             self.senders.iter().filter(|(event, _)| events.is_none_or(|events| events.contains(event)));
         let mut kinds = chosen.flat_map(|(_, kinds)| kinds);
-        let only = kinds.next().filter(|first| kinds.all(|kind| kind == *first));
+        let only =
+            kinds.next().filter(|first| **first != MachineId::WORLD && kinds.all(|kind| kind == *first));
         Type::optional(only.map_or(Type::Anyone, |&kind| Type::Agent(kind)))
     }
 

@@ -3,6 +3,7 @@
 //! Everything is declared first. Variables and functions are then checked when they are first needed,
 //! so they can be written in any order. A mistake gives the type `Unknown`, which silences its echoes.
 
+mod anyone;
 mod arrows;
 mod branches;
 mod builtins;
@@ -19,6 +20,7 @@ mod names;
 mod operators;
 mod parts;
 mod records;
+mod reports;
 mod rules;
 mod statements;
 mod states;
@@ -102,7 +104,7 @@ struct Checker<'a> {
     paths: &'a [File],
     records: Vec<Declared<'a>>,
     events: BTreeMap<String, EventId>,
-    /// The kinds of agent that send or raise each event.
+    /// The machines that send or raise each event.
     senders: BTreeMap<EventId, BTreeSet<MachineId>>,
     /// The declarations of events, commands and tasks, in written order.
     signatures: Vec<Node<'a>>,

@@ -6,7 +6,7 @@ use super::effects::Effect;
 use super::types::is_number;
 use super::{Checker, Want, expr};
 use crate::Span;
-use crate::program::{Comparison, Type};
+use crate::program::{Comparison, StateId, Type};
 use crate::typed::{Arithmetic, Expr, ExprKind, Owner, Range};
 
 pub(super) fn arithmetic(symbol: &str) -> Option<Arithmetic> {
@@ -128,6 +128,10 @@ impl Checker<'_> {
                 match arithmetic(symbol) {
                     Some(op) => self.arithmetic(op, symbol, a, b, span),
                     None if symbol == "??" => self.fallback(a, b, span),
+                    None if [&a.ty, &b.ty].contains(&&Type::optional(Type::Never)) => {
+                        let (a, b) = (self.living(a), self.living(b));
+                        self.compare(symbol, a, b, span)
+                    }
                     None => self.compare(symbol, a, b, span),
                 }
             }
@@ -266,9 +270,19 @@ impl Checker<'_> {
             return self.error(span, "`is` tests a state", "write `== none` or `!= none`");
         }
         let mut opened = None;
-        let (owner, machine) = match self.owner(node.nth(0)) {
+        let negated = |test| if node.nth(1).text().ends_with("not") { not(test) } else { test };
+        // An agent that a step has kept, or an event has brought, may be gone, and is then in no state.
+        let may_be_gone = self.code.steps.is_some() || self.code.sender.is_some();
+        let subject = match self.owner(node.nth(0)) {
+            Ok((Owner::Other(agent), _)) if may_be_gone => Err(*agent),
+            other => other,
+        };
+        let (owner, machine) = match subject.map_err(|value| self.living(value)) {
             Ok(found) => found,
             Err(value) => match &value.ty {
+                Type::Optional(inner) if **inner == Type::Anyone => {
+                    return negated(self.anyone_is(value, &path.nodes().collect::<Vec<_>>(), span));
+                }
                 Type::Optional(inner) if let Type::Agent(machine) = **inner => {
                     let local = self.new_local();
                     opened = Some(expr(ExprKind::Bind(local, Box::new(value)), Type::Bool, span));
@@ -292,7 +306,14 @@ impl Checker<'_> {
                 }
             },
         };
-        let Some(state) = self.state_named(machine, &path.nodes().collect::<Vec<_>>()) else {
+        let is_kind = path.name() == self.chart(machine).name
+            && !self.states_by_name[machine.index()].contains_key(&*path.name());
+        let state = if is_kind {
+            Some(StateId::ROOT)
+        } else {
+            self.state_named(machine, &path.nodes().collect::<Vec<_>>())
+        };
+        let Some(state) = state else {
             return self.unknown(span);
         };
         self.does([Effect::Reads], span);
@@ -300,6 +321,6 @@ impl Checker<'_> {
         if let Some(opened) = opened {
             test = expr(ExprKind::And(Box::new(opened), Box::new(test)), Type::Bool, span);
         }
-        if node.nth(1).text().ends_with("not") { not(test) } else { test }
+        negated(test)
     }
 }

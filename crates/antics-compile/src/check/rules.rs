@@ -45,9 +45,21 @@ impl Checker<'_> {
         conditions.extend(node.part(Kind::Guard).map(|guard| self.condition(guard)));
         self.code.setting = Setting::Code;
         let (span, state, arrow) = (node.span(), home.1, Arrow::None);
-        let (draws, prints, arguments, choice, block, shared) = Default::default();
-        let mut rule =
-            Rule { span, state, trigger, conditions, draws, prints, arrow, arguments, choice, block, shared };
+        let (draws, prints, arguments, choice, block, shared, assigns) = Default::default();
+        let mut rule = Rule {
+            span,
+            state,
+            trigger,
+            conditions,
+            draws,
+            prints,
+            arrow,
+            arguments,
+            choice,
+            block,
+            shared,
+            assigns,
+        };
         if let Some(arrow) = node.find(Kind::Arrow) {
             self.arrow(home, arrow, &mut rule);
         }
@@ -55,6 +67,7 @@ impl Checker<'_> {
         (rule.draws, rule.prints) =
             (is_pick || self.code.effects.has(Effect::Draws), self.code.effects.has(Effect::Prints));
         rule.block = node.find(Kind::Block).map(|block| self.procedure(block));
+        rule.assigns = std::mem::take(&mut self.code.effects.assigned);
         rule.shared = self.code.effects.has(Effect::Shares);
         self.model.machines[home.0.index()].rules.push(rule);
     }

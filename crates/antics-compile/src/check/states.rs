@@ -184,6 +184,7 @@ impl Checker<'_> {
         }
         let state = self.state_mut(home);
         (state.enter_is_shared, state.exit_is_shared) = (true, true);
-        self.body(home).holds.push(Hold { span, slots, owner });
+        let reads = std::mem::take(&mut self.code.effects.variables);
+        self.body(home).holds.push(Hold { span, slots, owner, reads });
     }
 }

@@ -11,10 +11,10 @@ use crate::program::Type;
 use crate::typed::{Expr, ExprKind, Step};
 use crate::{Diagnostic, Span};
 
-/// Takes the task out of a value that is nothing but its result.
+/// Takes the task out of a value that is nothing but its result, converted, negated or opened.
 fn take_task(value: &mut Expr) -> Option<(Step, Span)> {
     match &mut value.kind {
-        ExprKind::Convert(inner) => take_task(inner),
+        ExprKind::Convert(inner) | ExprKind::Not(inner) | ExprKind::Bind(_, inner) => take_task(inner),
         ExprKind::Do(step) if let Step::Task { result: Some(local), span, .. } = **step => {
             let task = std::mem::replace(&mut **step, Step::Settle);
             value.kind = ExprKind::Local(local);
@@ -57,11 +57,19 @@ impl Checker<'_> {
         let task = match &mut statement.kind {
             ExprKind::Declare { value, .. } => take_task(value),
             ExprKind::Write(write) => take_task(&mut write.value),
+            ExprKind::If(branches, _) => branches.first_mut().and_then(|(condition, _)| take_task(condition)),
+            ExprKind::Do(step) => {
+                if let Step::Require(condition) = &mut **step {
+                    take_task(condition)
+                } else {
+                    None
+                }
+            }
             _ => None,
         };
         if let Some((task, span)) = task {
             open.remove(&span);
-            return Step::Sequence(vec![task, Step::Plain(statement)]);
+            return Step::Sequence(vec![task, self.stepped(statement)]);
         }
         match statement.kind {
             _ if !holds_step && !in_test => Step::Plain(statement),

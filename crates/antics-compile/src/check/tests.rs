@@ -159,6 +159,11 @@ impl Checker<'_> {
 
     fn answer(&mut self, node: Node) -> Expr {
         let (word, target, span) = (node.keyword().text(), node.nth(0), node.span());
+        let (target, given) = match (target.kind(), &listed(target, Kind::Arguments)[..]) {
+            (Kind::Call, &[value]) => (target.nth(0), Some(value)),
+            (Kind::Call, []) => (target.nth(0), node.part(Kind::Value)),
+            _ => (target, node.part(Kind::Value)),
+        };
         if target.kind() != Kind::Field {
             let hint = format!("write `{word} guard.move_to`; a task's value follows `with`");
             return self.error(target.span(), format!("`{word}` takes an agent's task"), hint);
@@ -167,7 +172,7 @@ impl Checker<'_> {
             return self.unknown(span);
         };
         let (name, is_done) = (target.nth(1).name(), word == "finish");
-        let value = match (self.model.calls[task.index()].result.clone(), node.part(Kind::Value)) {
+        let value = match (self.model.calls[task.index()].result.clone(), given) {
             (None, _) => {
                 return self.error(
                     span,

@@ -103,7 +103,11 @@ impl Checker<'_> {
         if value.ty == *to {
             return value;
         }
-        if fits(&value.ty, to) {
+        // An agent of any kind is `none` as another kind.
+        let inner = |ty: &Type| if let Type::Optional(inner) = ty { Some((**inner).clone()) } else { None };
+        let narrows = matches!(inner(to), Some(Type::Agent(_)))
+            && inner(&value.ty).unwrap_or(value.ty.clone()) == Type::Anyone;
+        if fits(&value.ty, to) || narrows {
             let span = value.span;
             return expr(ExprKind::Convert(Box::new(value)), to.clone(), span);
         }
@@ -166,7 +170,9 @@ impl Checker<'_> {
                     "divide it by `1s` for seconds, or use `int(…)` for ticks"
                 }
                 (Type::Cell, Type::Tile) => "`tile_at(…)` gives the tile on a cell",
-                (Type::Anyone, Type::Agent(_)) => "find it among its kind: `any x in Kind if x == …`",
+                (Type::Anyone, Type::Agent(_)) => {
+                    "it may be of another kind: write `let x: Kind? = …`, and open that"
+                }
                 (Type::Agent(_), Type::Cell) => "`.pos` gives an agent's cell",
                 (Type::Nothing, _) => "end this with a value; an `if` needs its `else`",
                 (_, Type::Text) => "put it in braces within text: \"{…}\"",

@@ -200,6 +200,7 @@ impl Checker<'_> {
             }
             (Sort::Var, _) => {
                 self.does([Effect::Writes], span);
+                self.code.effects.assigned.insert(id);
                 Root::Own(id)
             }
             (Sort::Let, _) => {

@@ -51,6 +51,15 @@ impl Lowerer<'_> {
         match (from, to) {
             _ if from == to => value,
             (Type::Never | Type::Nothing, _) | (_, Type::Nothing) => zeros(to),
+            (Type::Optional(inner), Type::Optional(kind))
+                if **inner == Type::Anyone && matches!(**kind, Type::Agent(_)) =>
+            {
+                let narrowed = self.convert(value[1..].to_vec(), inner, to);
+                vec![self.int(IntOp::And, value[0], narrowed[0]), narrowed[1]]
+            }
+            (Type::Anyone, Type::Optional(kind)) if let Type::Agent(machine) = **kind => {
+                vec![self.compare(Comparison::Equal, value[0], Word::Int(machine.0 as i32)), value[1]]
+            }
             (Type::Optional(from), Type::Optional(to)) => {
                 [vec![value[0]], self.convert(value[1..].to_vec(), from, to)].concat()
             }

@@ -1,6 +1,6 @@
 //! The built-in functions.
 
-use super::draft::Word;
+use super::draft::{Word, zeros};
 use super::{Lowerer, This, Value};
 use crate::program::{Class, Comparison, FloatOp, IntOp, Op, SharedOp, Type};
 use crate::typed::{Builtin, Expr, Range};
@@ -65,6 +65,11 @@ impl Lowerer<'_> {
                 let cell = self.registers(&Type::Cell);
                 self.emit(Op::Shared(SharedOp::Place), &[&cell[..], &words].concat());
                 return cell;
+            }
+            Builtin::Living => return self.without_the_gone([vec![Word::Int(1)], words].concat(), ty),
+            Builtin::WrongKind => {
+                self.emit(Op::WrongKind, &words);
+                return zeros(ty);
             }
             Builtin::Len => unreachable!("a length is taken without working out the list"),
             Builtin::Step | Builtin::Print | Builtin::Border | Builtin::Despawn => {

@@ -28,13 +28,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn sender(&mut self, ty: &Type) -> Value {
-        let mut sender = self.in_hand(|inbox| &mut inbox.sender, &Type::optional(Type::Anyone));
-        if let Type::Optional(inner) = ty
-            && let Type::Agent(machine) = **inner
-        {
-            let is_kind = self.compare(Comparison::Equal, sender[1], Word::Int(machine.0 as i32));
-            sender = vec![self.int(IntOp::And, sender[0], is_kind), sender[2]];
-        }
+        let stored = Type::optional(Type::Anyone);
+        let sender = self.in_hand(|inbox| &mut inbox.sender, &stored);
+        let sender = self.convert(sender, &stored, ty);
         self.without_the_gone(sender, ty)
     }
 

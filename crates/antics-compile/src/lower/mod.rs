@@ -18,6 +18,7 @@ mod params;
 mod rules;
 mod states;
 mod steps;
+mod strands;
 mod testing;
 mod twins;
 mod writes;
@@ -25,7 +26,7 @@ mod writes;
 use std::collections::BTreeMap;
 
 use self::draft::{Draft, Label, Word};
-use self::steps::Script;
+use self::strands::Script;
 use crate::program::{
     Column, Invariant, LIST_HEADER, MachineId, Metric, Op, Program, REJECT, RoutineId, SharedOp, StateId,
     Type,

@@ -40,6 +40,12 @@ impl Lowerer<'_> {
                 body.initial.block.iter().for_each(|block| l.statement(block));
                 l.stage(&body.initial.arguments);
             });
+            let ended = self.routine(|l| {
+                if typed.chart.state(id).parallel && l.signal_column(id).is_some() {
+                    let has_ended = l.has_ended(id);
+                    l.only_if(has_ended, |l| l.signal(id, signal::DONE));
+                }
+            });
             let holds = body
                 .holds
                 .iter()
@@ -48,7 +54,8 @@ impl Lowerer<'_> {
                 .collect();
             let (history, remember) = if body.is_resumed { self.history(id) } else { Default::default() };
             let state = &mut self.chart().states[id.index()];
-            (state.enter, state.exit, state.recall, state.revive) = (enter, exit, recall, revive);
+            (state.enter, state.exit, state.recall, state.revive, state.ended) =
+                (enter, exit, recall, revive, ended);
             (state.initial_code, state.holds, state.history, state.remember) =
                 (initial_code, holds, history, remember);
         }
@@ -84,8 +91,11 @@ impl Lowerer<'_> {
                 }
             }
         }
-        if self.typed().chart.state(id).is_final {
-            self.finish(id);
+        let chart = &self.typed().chart;
+        if let Some(parent) =
+            chart.state(id).parent.filter(|&parent| chart.state(id).is_final && !chart.state(parent).parallel)
+        {
+            self.signal(parent, signal::DONE);
         }
     }
 
@@ -149,25 +159,10 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A final state ends its parent, and a parallel state ends once all its regions have.
-    fn finish(&mut self, id: StateId) {
-        let chart = &self.typed().chart;
-        for (height, above) in chart.outward(id).skip(1).enumerate() {
-            let is_parallel = chart.state(above).parallel;
-            if height > 0 && !is_parallel {
-                return;
-            }
-            if self.signal_column(above).is_some() {
-                let has_ended = if is_parallel { self.has_ended(above) } else { Word::Int(1) };
-                self.only_if(has_ended, |l| l.signal(above, signal::DONE));
-            }
-        }
-    }
-
     fn has_ended(&mut self, id: StateId) -> Word {
         let chart = &self.typed().chart;
         let (state, is_parallel) = (chart.state(id), chart.state(id).parallel);
-        if state.is_final || !self.has_room() {
+        if state.is_final {
             return self.is_in(self.this, self.machine, id);
         }
         let children = state.children.iter().filter(|&&child| is_parallel || chart.state(child).is_final);

@@ -158,6 +158,8 @@ pub struct State {
     pub recall: Option<RoutineId>,
     /// In place of `enter`, when a `pop` has put its variables back.
     pub revive: Option<RoutineId>,
+    /// Makes a parallel state done, if all its regions have ended.
+    pub ended: Option<RoutineId>,
 }
 
 /// A slot that a state takes.

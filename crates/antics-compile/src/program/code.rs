@@ -82,6 +82,8 @@ pub enum Op {
     LoadOther(MachineId, Column),
     /// out, number
     Alive(MachineId),
+    /// machine, number: faults.
+    WrongKind,
     /// out, number: the next living agent after it, or the largest int.
     Next(MachineId),
     /// out: how many have been born.

@@ -42,6 +42,8 @@ pub enum Entry {
     Block(usize),
     /// The state is entered as a `push` left it.
     Revive(StateId),
+    /// One of this parallel state's regions has ended, so all may have.
+    Ended(StateId),
 }
 
 impl Entry {
@@ -153,6 +155,11 @@ impl<'a, H: FnMut(StateId) -> Vec<StateId>> Router<'a, H> {
                 }
             }
             self.entries.push(Entry::State(child));
+            if machine.state(child).is_final {
+                let above = machine.outward(id).skip(usize::from(!state.parallel));
+                self.entries
+                    .extend(above.take_while(|&above| machine.state(above).parallel).map(Entry::Ended));
+            }
             self.enter_within(child, targets);
         }
     }

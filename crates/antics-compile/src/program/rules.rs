@@ -1,6 +1,6 @@
 //! A machine's rules: what sets each off, and where it leads.
 
-use super::{Column, Entry, EventId, RoutineId, StateId, Target};
+use super::{Column, Entry, EventId, Machine, RoutineId, StateId, Target};
 use crate::Span;
 
 #[derive(Debug)]
@@ -94,6 +94,15 @@ impl Rule {
 }
 
 impl Way {
+    /// The state that a `push` puts on top. Of several targets, it is the one round them, if that is entered too.
+    pub fn pushed(&self, machine: &Machine) -> StateId {
+        let first = self.targets[0].state();
+        let holds_all =
+            |&state: &StateId| self.targets.iter().all(|target| machine.contains(state, target.state()));
+        let is_entered = |&state: &StateId| self.entries.contains(&Entry::State(state));
+        machine.outward(first).find(holds_all).filter(is_entered).unwrap_or(first)
+    }
+
     /// Whether following it takes more than its tables.
     pub fn is_intricate(&self) -> bool {
         !self.is_fixed || self.takes_slots || self.manner != Manner::Plain

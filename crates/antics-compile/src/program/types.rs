@@ -187,7 +187,7 @@ impl Type {
                 let past = first + ty.classes().len();
                 (ty, first..past)
             }
-            Type::Cell => (Type::Int, index..index + 1),
+            Type::Cell | Type::Anyone => (Type::Int, index..index + 1),
             _ => (Type::Float, index..index + 1),
         }
     }

@@ -71,10 +71,10 @@ impl Frame {
 pub struct Aside {
     pub raised: VecDeque<Letter>,
     pub mail: VecDeque<Letter>,
-    /// Events that wait for one rule, which a `committed` block has held back; and those of them that are
+    /// Events that wait for the rules that a `committed` block has held back; and those of them that are
     /// yet to be tried again in this Decide.
-    pub held: VecDeque<(RuleId, Letter)>,
-    pub retries: VecDeque<(RuleId, Letter)>,
+    pub held: VecDeque<(Vec<RuleId>, Letter)>,
+    pub retries: VecDeque<(Vec<RuleId>, Letter)>,
     /// For the active states that were pushed, the latest last.
     pub frames: Vec<Frame>,
 }

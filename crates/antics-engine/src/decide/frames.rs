@@ -50,7 +50,10 @@ pub(super) fn follow<'p, L>(env: &mut impl Env<'p>, row: usize, next: &Move<L>) 
     let (way, rule, aside) = (next.way(machine), machine.rule(next.mark.rule), env.own_mut().stir(row));
     // An event that waits for a rule belongs to that activation of the rule's state.
     for waiting in [&mut aside.held, &mut aside.retries] {
-        waiting.retain(|(rule, _)| !machine.leaves(domain, machine.rule(*rule).state));
+        waiting.retain_mut(|(rules, _)| {
+            rules.retain(|&rule| !machine.leaves(domain, machine.rule(rule).state));
+            !rules.is_empty()
+        });
     }
     let back = popped(machine, &aside.frames, rule.state)
         .filter(|_| way.manner == Manner::Pop)
@@ -58,7 +61,7 @@ pub(super) fn follow<'p, L>(env: &mut impl Env<'p>, row: usize, next: &Move<L>) 
     let is_restarted = |frame: &Frame| {
         let is_named = way.targets.iter().any(|target| machine.contains(frame.pushed, target.state()));
         let is_entered = next.entries(machine).iter().any(|entry| entry.state() == Some(frame.pushed));
-        way.manner == Manner::Plain && is_named && is_entered && machine.contains(frame.domain, domain)
+        way.manner == Manner::Plain && is_named && is_entered
     };
     let left = aside
         .frames
@@ -84,7 +87,7 @@ fn keep<'p, L>(env: &mut impl Env<'p>, row: usize, next: &Move<L>, inner: Vec<Fr
         .collect();
     let holds = states.iter().flat_map(|&state| &machine.state(state).holds);
     let slots = holds.map(|hold| (hold.machine, hold.slots, own.column(hold.taken)[row] - 1)).collect();
-    let (pushed, domain, tick) = (next.way(machine).targets[0].state(), next.mark.domain, env.common().now);
+    let (pushed, domain, tick) = (next.way(machine).pushed(machine), next.mark.domain, env.common().now);
     let mut frame = Frame { pushed, domain, tick, states, values: Parcel::default(), timers, slots, inner };
     let mut words = Vec::new();
     frame.variables(machine).for_each(|variable| own.read(row, variable, &mut words));

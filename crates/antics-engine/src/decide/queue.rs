@@ -23,8 +23,8 @@ enum Occasion {
     Now,
     /// A state's `done` or `fail`, as its column had it.
     Signal(StateId, i32),
-    /// An event, and the one rule that it has waited for, if any.
-    Letter(Letter, Option<RuleId>),
+    /// An event, and the rules that it has waited for, if any.
+    Letter(Letter, Option<Vec<RuleId>>),
 }
 
 #[derive(Clone, Default)]
@@ -35,6 +35,8 @@ pub(super) struct Progress {
     has_ticked: bool,
     /// Whether something stood in the way of a rule that applied, in this pass.
     pub is_blocked: bool,
+    /// Whether the event in hand is the last of those held.
+    is_held: bool,
     /// The states entered in this Decide, and those whose `done` or `fail` has been blocked in it.
     fresh: Vec<StateId>,
     blocked: Vec<StateId>,
@@ -61,7 +63,7 @@ impl Progress {
         match (&self.occasion, &rule.trigger) {
             (Occasion::Tick, Trigger::When | Trigger::Timer(_)) => !self.is_fresh(rule.state),
             (Occasion::Now, Trigger::Now) => true,
-            (Occasion::Letter(_, Some(only)), _) => id == *only,
+            (Occasion::Letter(_, Some(only)), _) => only.contains(&id),
             (Occasion::Letter(letter, _), Trigger::On { events, any, .. }) => {
                 *any || letter.event.is_some_and(|event| events.contains(&event))
             }
@@ -101,11 +103,13 @@ impl Progress {
     }
 
     /// The event in hand waits for a rule that a `committed` block has held back.
-    pub fn hold<'p>(&self, env: &mut impl Env<'p>, row: usize, rule: RuleId) {
+    pub fn hold<'p>(&mut self, env: &mut impl Env<'p>, row: usize, rule: RuleId) {
         let Occasion::Letter(letter, _) = &self.occasion else { return };
         let (machine, held) = (env.machine_id(), &mut env.own_mut().stir(row).held);
-        if letter.fits(machine, held.len()) {
-            held.push_back((rule, letter.clone()));
+        if std::mem::replace(&mut self.is_held, true) {
+            held.back_mut().into_iter().for_each(|(rules, _)| rules.push(rule));
+        } else if letter.fits(machine, held.len()) {
+            held.push_back((vec![rule], letter.clone()));
         } else {
             env.fault(row, env.machine().rule(rule).span, Cause::MailboxFull);
         }
@@ -214,6 +218,7 @@ impl Pass<bool> {
                 return one.env().fault(row, machine.state(StateId::ROOT).span, cause);
             }
             (self.progress.occasion, self.progress.is_blocked, self.has_run) = (occasion, false, false);
+            self.progress.is_held = false;
             if self.progress.steps > MAX_STEPS {
                 let (recent, id) = (&self.progress.recent, one.env().machine_id());
                 let rules = std::array::from_fn(|index| {
@@ -272,7 +277,7 @@ impl Pass<bool> {
         progress.steps = 0;
         progress.recent.clear();
         let letter = aside.and_then(|aside| match aside.retries.pop_front() {
-            Some((rule, letter)) => Some(Occasion::Letter(letter, Some(rule))),
+            Some((rules, letter)) => Some(Occasion::Letter(letter, Some(rules))),
             None => aside.mail.pop_front().map(|letter| Occasion::Letter(letter, None)),
         });
         Some(letter.unwrap_or(Occasion::Tick))

@@ -48,6 +48,7 @@ pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lan
                 }
             }
             Entry::Initial(id) => machine.state(id).initial_code,
+            Entry::Ended(id) => machine.state(id).ended,
             Entry::Recall(id) => machine.state(id).recall,
             Entry::Arguments(index) => machine.fallbacks[index].arguments,
             Entry::Block(index) => machine.fallbacks[index].block,

@@ -1,8 +1,8 @@
 //! What each instruction does, for one agent.
 
 use antics_compile::program::{
-    AgentId, Class, Column, Instruction, MathsError, Memory, Op, Reg, Routine, StateId, float_from_words,
-    float_to_words, text_of, truncate,
+    AgentId, Class, Column, Instruction, MachineId, MathsError, Memory, Op, Reg, Routine, StateId,
+    float_from_words, float_to_words, text_of, truncate,
 };
 
 use super::{Env, File};
@@ -101,6 +101,12 @@ pub fn execute<'p>(
             load(&others.chunks[seat.chunk], seat.row, column, file, out);
         }
         Op::Alive(machine) => file.set_int(out, env.others(machine).is_alive(file.int(a)).into()),
+        Op::WrongKind => {
+            return Err(Cause::WrongKind(AgentId {
+                machine: MachineId(file.int(out) as u32),
+                number: file.int(a) as u32,
+            }));
+        }
         Op::Next(machine) => file.set_int(out, env.others(machine).next(file.int(a)).unwrap_or(i32::MAX)),
         Op::Born(machine) => file.set_int(out, env.common().tally(machine, StateId::ROOT).entries as i32),
         Op::Count(machine, state) => file.set_int(out, env.common().tally(machine, state).now as i32),

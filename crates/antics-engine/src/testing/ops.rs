@@ -11,14 +11,16 @@ use crate::exec::operations::{Seen, store};
 use crate::exec::{Env, File};
 use crate::live::Live;
 
+/// Some arguments, and how often in a row they came.
+type Repeated = (Vec<Value>, i32);
+
 /// What a running test knows besides the run.
 #[derive(Default)]
 pub struct Trial {
     /// Whether the code that is running is the test's own.
     pub is_speaking: bool,
-    /// The arguments with which each agent has given each command, and started each task or, with `true`,
-    /// had it aborted; each with how often in a row.
-    pub(super) deeds: BTreeMap<(AgentId, CallId, bool), Vec<(Vec<Value>, i32)>>,
+    /// What each agent has done with each command or task: given or started it, or with `true` had it aborted.
+    pub(super) deeds: BTreeMap<(AgentId, CallId, bool), Vec<Repeated>>,
     /// The condition that has ended it, whether that was waited for, and the values of its parts.
     pub(super) failure: Option<(Span, bool)>,
     pub(super) witnesses: Vec<(Span, Value)>,

@@ -71,7 +71,12 @@ impl Parser<'_> {
 
     /// Whether the lines that follow are laid out as a body, in a text that has a `}` too many.
     pub(super) fn body_lacks_brace(&self) -> bool {
-        self.unclosed < 0 && self.token().starts_line && self.token().indent > self.statement_indent()
+        self.unclosed < 0 && self.is_indented()
+    }
+
+    /// Whether a line comes next that is indented further than this one.
+    pub(super) fn is_indented(&self) -> bool {
+        self.token().starts_line && self.token().indent > self.statement_indent() && self.peek() != "}"
     }
 
     pub(super) fn stray_brace(&mut self) {

@@ -306,12 +306,13 @@ impl<'a> Parser<'a> {
             self.parameters();
         }
         self.holds();
-        let is_instance = self.at("=");
-        if is_instance {
+        if self.at("=") {
             self.led(Kind::Instance, |p| p.invocation("write `state Flee = RunFrom(threat)`"));
             self.holds();
         }
-        if !is_instance || self.peek() == "{" {
+        // An empty body may be left out, but lines that are laid out as one need their braces.
+        let is_bare = self.at_statement_end() && !self.is_indented();
+        if !is_bare || self.peek() == "{" {
             self.body();
         }
     }

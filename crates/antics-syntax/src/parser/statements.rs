@@ -98,7 +98,14 @@ impl Parser<'_> {
         self.led(Kind::Binding, |p| {
             p.name("write `let name = optional`");
             p.expect("=", "write `let name = optional`");
-            p.expression();
+            p.operand();
+            if p.at("and") {
+                p.error(
+                    p.token().span,
+                    "`let` opens one optional",
+                    "put the rest in another `if`: `when let x = … if x > 2`",
+                );
+            }
         });
     }
 

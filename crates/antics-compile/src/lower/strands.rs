@@ -1,0 +1,244 @@
+//! Where a `do` or `test` has got to, as a few columns, and the code that goes on from there.
+//!
+//! A strand is a run of steps that waits in one place at a time: the whole block, or a branch of `all` or
+//! `race`. Its `place` column numbers where. On each tick its code jumps from its top to that place, by way of
+//! each `while` round it. No register lasts from tick to tick, so nothing else needs to be kept.
+
+use std::ops::Range;
+
+use super::draft::{Label, Word, zeros};
+use super::{Frame, Lowerer};
+use crate::Span;
+use crate::program::{Column, Comparison, ENDED, MessageOp, Op, Role, StateId, Type, answer, signal};
+use crate::typed::{Expr, ExprKind, LocalId, Step};
+
+/// What the steps of one block keep.
+#[derive(Default)]
+pub(super) struct Script {
+    variables: Range<usize>,
+    /// Its steps that start tasks, as indices into the machine's.
+    sites: Range<usize>,
+    /// The deadlines of its `wait`s, and the places of its branches.
+    pub waits: Vec<Column>,
+    pub branches: Vec<Column>,
+}
+
+/// The block that is being lowered.
+pub(super) struct Builder {
+    pub state: StateId,
+    /// For a test: where it says whether it stopped to have a tick run.
+    pub wants_tick: Option<Column>,
+    /// The column that all its `committed` blocks share.
+    pub held: Option<Column>,
+    pub script: Script,
+}
+
+pub(super) struct Strand {
+    pub place: Column,
+    /// The deadline that all its `wait`s share.
+    pub wait: Option<Column>,
+    /// How many places it has so far.
+    pub places: i32,
+}
+
+/// Where the code goes from a step that does not succeed now.
+#[derive(Clone, Copy)]
+pub(super) struct Exits {
+    pub fails: Label,
+    pub waits: Label,
+    pub is_committed: bool,
+}
+
+/// Where the code goes on, for each of a strand's places up to the given one, in rising order.
+pub(super) type Resumes = Vec<(i32, Label)>;
+
+/// Where a step stands.
+pub(super) struct At<'s> {
+    pub builder: &'s mut Builder,
+    pub strand: &'s mut Strand,
+    pub resumes: &'s mut Resumes,
+    pub exits: Exits,
+}
+
+impl At<'_> {
+    pub(super) fn with(&mut self, exits: Exits) -> At<'_> {
+        At { builder: self.builder, strand: self.strand, resumes: self.resumes, exits }
+    }
+}
+
+/// How many task sites and branches there were before some step.
+#[derive(Clone, Copy)]
+pub(super) struct Before(usize, usize);
+
+impl Lowerer<'_> {
+    pub(super) fn behaviour(&mut self, state: StateId, steps: &Step, span: Span) {
+        self.span = span;
+        let (script, _) = self.script(state, None, steps);
+        self.scripts.insert(state, script);
+    }
+
+    /// Gives its place, and the column that asks for a tick.
+    pub(super) fn test_script(&mut self, steps: &Step) -> [Column; 2] {
+        let wants_tick = self.add_int("", StateId::ROOT, Role::Derived);
+        self.put(wants_tick, Word::Int(1));
+        [self.script(StateId::ROOT, Some(wants_tick), steps).1, wants_tick]
+    }
+
+    fn script(&mut self, state: StateId, wants_tick: Option<Column>, steps: &Step) -> (Script, Column) {
+        let (variables, sites) = (self.chart().variables.len(), self.chart().task_sites.len());
+        let script = Script { variables: variables..variables, sites: sites..sites, ..Script::default() };
+        let mut builder = Builder { state, wants_tick, held: None, script };
+        let (place, fails, end) = (self.slot(&builder, "place", Role::Hidden), self.label(), self.label());
+        let returns = self.label();
+        self.frames.push(Frame { ty: Type::Nothing, exit: Some((Vec::new(), returns)) });
+        self.strand(&mut builder, place, steps, Exits { fails, waits: end, is_committed: false }, end);
+        self.frames.pop();
+        self.bind(returns);
+        for (outcome, next) in [(signal::DONE, fails), (signal::FAIL, end)] {
+            self.put(place, Word::Int(ENDED));
+            if wants_tick.is_none() {
+                self.signal(state, outcome);
+            }
+            self.jump(end);
+            self.bind(next);
+        }
+        let mut script = builder.script;
+        (script.variables.end, script.sites.end) =
+            (self.chart().variables.len(), self.chart().task_sites.len());
+        (script, place)
+    }
+
+    /// On entry: the state's `do` is at its start.
+    pub(super) fn clear_script(&mut self, state: StateId) {
+        for variable in self.scripts.get(&state).map(|script| script.variables.clone()).unwrap_or_default() {
+            let zeros = zeros(&self.chart().variables[variable].ty);
+            self.store(self.running, variable, &zeros);
+        }
+    }
+
+    /// On exit: tasks are aborted, and each step that was running will start again if a `pop` comes back to it.
+    pub(super) fn interrupt(&mut self, state: StateId) {
+        let Some(script) = self.scripts.get(&state) else { return };
+        let (sites, waits) = (script.sites.clone(), script.waits.clone());
+        self.abort_tasks(sites);
+        waits.into_iter().for_each(|wait| self.put(wait, Word::Int(0)));
+    }
+
+    fn abort_tasks(&mut self, sites: Range<usize>) {
+        for site in sites {
+            let (column, next) = (self.chart().task_sites[site].answer, self.label());
+            let given = self.get(column);
+            self.unless(Comparison::Equal, given, Word::Int(answer::AWAITED), next);
+            self.emit(Op::Message(MessageOp::Abort { site: site as u32 }), &[]);
+            self.put(column, Word::Int(0));
+            self.bind(next);
+        }
+    }
+
+    pub(super) fn before(&mut self, builder: &Builder) -> Before {
+        Before(self.chart().task_sites.len(), builder.script.branches.len())
+    }
+
+    /// Stops all that the steps since `before` have running.
+    pub(super) fn abort(&mut self, builder: &Builder, Before(sites, branches): Before) {
+        let sites = sites..self.chart().task_sites.len();
+        self.abort_tasks(sites);
+        builder.script.branches[branches..].iter().for_each(|&place| self.put(place, Word::Int(0)));
+    }
+
+    /// One more variable of the script. A test's are no part of the run.
+    pub(super) fn kept(&mut self, builder: &Builder, what: &str, ty: &Type, role: Role) -> usize {
+        let name = format!("do {}: {what}", self.chart().variables.len() - builder.script.variables.start);
+        self.add(&name, ty, builder.state, if builder.wants_tick.is_some() { Role::Derived } else { role })
+    }
+
+    pub(super) fn slot(&mut self, builder: &Builder, what: &str, role: Role) -> Column {
+        let variable = self.kept(builder, what, &Type::Int, role);
+        self.chart().variables[variable].columns[0]
+    }
+
+    pub(super) fn keep_local(&mut self, builder: &Builder, local: LocalId, ty: &Type) -> usize {
+        let variable = self.kept(builder, "local", ty, Role::Hidden);
+        self.stored.insert(local, variable);
+        variable
+    }
+
+    /// Jumps unless the condition holds. What it opens is kept.
+    pub(super) fn ensure(&mut self, builder: &Builder, condition: &Expr, otherwise: Label) {
+        if let ExprKind::Bind(local, optional) = &condition.kind
+            && let Type::Optional(ty) = &optional.ty
+            && !self.stored.contains_key(local)
+        {
+            self.keep_local(builder, *local, ty);
+        }
+        self.branch(condition, false, otherwise);
+    }
+
+    /// Emits `body`, and before it the jumps to the places in it. From place 0 it starts at its top.
+    pub(super) fn with_resumes(&mut self, place: Column, body: impl FnOnce(&mut Self, &mut Resumes)) {
+        let (at, top, mut resumes) = (self.get(place), self.label(), Vec::new());
+        self.jump_if(at, false, top);
+        let first = self.draft.lines.len();
+        self.bind(top);
+        body(self, &mut resumes);
+        let past = self.draft.lines.len();
+        for (index, &(last, label)) in resumes.iter().enumerate() {
+            if index + 1 == resumes.len() {
+                self.jump(label)
+            } else {
+                self.unless(Comparison::Less, Word::Int(last), at, label)
+            }
+        }
+        // The places are known only now, so the jumps are moved up to where they belong.
+        let count = self.draft.lines.len() - past;
+        self.draft.lines[first..].rotate_right(count);
+        self.draft.labels[top.0 as usize..].iter_mut().for_each(|label| *label += count as u32);
+    }
+
+    /// Goes on with a strand, or to `ended` if that has come to its end already.
+    pub(super) fn strand(
+        &mut self,
+        builder: &mut Builder,
+        place: Column,
+        steps: &Step,
+        exits: Exits,
+        ended: Label,
+    ) {
+        let at = self.get(place);
+        self.unless(Comparison::NotEqual, at, Word::Int(ENDED), ended);
+        let mut strand = Strand { place, wait: None, places: 0 };
+        self.with_resumes(place, |l, resumes| {
+            l.lower_step(&mut At { builder, strand: &mut strand, resumes, exits }, steps)
+        });
+    }
+
+    /// A new place, from which the code goes on here.
+    pub(super) fn resume_here(&mut self, at: &mut At) -> i32 {
+        let label = self.label();
+        self.bind(label);
+        at.strand.places += 1;
+        at.resumes.push((at.strand.places, label));
+        at.strand.places
+    }
+
+    /// Waits at `place`, unless `goes_on` has jumped to the label that it is given.
+    pub(super) fn wait_unless(&mut self, at: &At, place: i32, goes_on: impl FnOnce(&mut Self, Label)) {
+        let next = self.label();
+        goes_on(self, next);
+        self.put(at.strand.place, Word::Int(place));
+        self.jump(at.exits.waits);
+        self.bind(next);
+    }
+
+    /// Stops until the code next runs, and goes on from here.
+    pub(super) fn pause(&mut self, at: &mut At) {
+        self.put(at.strand.place, Word::Int(at.strand.places + 1));
+        self.jump(at.exits.waits);
+        self.resume_here(at);
+    }
+
+    pub(super) fn unless_before(&mut self, deadline: Column, to: Label) {
+        let (now, deadline) = (self.ask(Op::Now, &[]), self.get(deadline));
+        self.unless(Comparison::Less, now, deadline, to);
+    }
+}
