@@ -1,1 +1,52 @@
-//! The public library.
+//! Runs Antics models, state machines for game characters, inside a Rust program.
+//!
+//! A [`Model`] is compiled once, and starts any number of [`Sim`]s. The game sets inputs and sends events,
+//! lets time pass, and then collects what the agents want of it. It is never called back.
+//!
+//! ```
+//! # std::env::set_current_dir("examples").unwrap();
+//! # let (seed, dt) = (1, 0.5_f32);
+//! let model = antics::Model::load("guard.antics")?;
+//! let mut sim = model.start(seed)?;
+//! let guard = sim.spawn("Guard")?;
+//! sim.set(guard, "sees_player", true)?;
+//! sim.advance(dt);
+//! for out in sim.drain() {
+//!     if let antics::Out::Command { name, args, .. } = out {
+//!         println!("{name} {args:?}");
+//!     }
+//! }
+//! assert_eq!(sim.states(guard)?, ["Hunt"]);
+//! # antics::Result::Ok(())
+//! ```
+//!
+//! No call panics. One that is wrong gives an [`Error`], and changes nothing.
+
+#![deny(missing_docs)]
+
+mod clock;
+mod convert;
+mod error;
+mod files;
+mod handles;
+mod key;
+mod message;
+mod model;
+mod names;
+mod out;
+mod sim;
+mod value;
+
+pub use convert::FromValue;
+pub use error::{Error, ErrorKind, Result};
+pub use handles::{Agent, Task};
+pub use key::{Key, Variable};
+pub use message::Message;
+pub use model::Model;
+pub use out::Out;
+pub use sim::Sim;
+pub use value::Value;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

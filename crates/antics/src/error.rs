@@ -1,0 +1,128 @@
+//! Why a call was refused.
+
+use std::fmt;
+
+use antics_engine::Refusal;
+
+use crate::Message;
+
+/// What most calls give.
+///
+/// ```
+/// fn start() -> antics::Result<antics::Sim> {
+///     antics::Model::load("examples/guard.antics")?.start(1)
+/// }
+/// assert!(start().is_ok());
+/// ```
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call was refused. That call has changed nothing.
+///
+/// ```
+#[doc = crate::model::with_a_guard!()]
+/// let error = sim.spawn("Gaurd").unwrap_err();
+/// assert_eq!(error.to_string(), "no machine is called `Gaurd`; did you mean `Guard`?");
+/// # antics::Result::Ok(())
+/// ```
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    text: String,
+    messages: Vec<Message>,
+}
+
+/// What sort of thing was wrong.
+///
+/// ```
+#[doc = crate::model::with_a_guard!()]
+/// sim.despawn(guard)?;
+/// assert_eq!(sim.despawn(guard).unwrap_err().kind(), antics::ErrorKind::Gone);
+/// # antics::Result::Ok(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The model's file cannot be read.
+    File,
+    /// The model has mistakes, or its world faults as it starts, or a metric faults. [`Error::messages`] has the places.
+    Model,
+    /// Nothing has that name, or several things have.
+    Unknown,
+    /// A value, a type or the number of arguments is wrong, or the variable is no input.
+    Invalid,
+    /// The variable's state is not active, so it has no value.
+    Inactive,
+    /// The agent has been despawned.
+    Gone,
+    /// The handle is of another sim, or the key of another model or machine.
+    Foreign,
+    /// The run has met one of its limits.
+    Full,
+}
+
+/// An error shows no more messages than this, though it holds them all.
+const MOST_SHOWN: usize = 20;
+
+impl Error {
+    /// What sort of thing was wrong.
+    ///
+    /// ```
+    /// let error = antics::Model::load("nowhere.antics").unwrap_err();
+    /// assert_eq!(error.kind(), antics::ErrorKind::File);
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Each mistake in the model, in written order. Only [`ErrorKind::Model`] has any.
+    ///
+    /// ```
+    /// let error = antics::Model::compile("machine Dog {\n  after 1s -> Bark\n}").unwrap_err();
+    /// assert_eq!(error.messages()[0].line(), 2);
+    /// ```
+    pub fn messages(&self) -> &[Message] {
+        &self.0.messages
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, text: impl Into<String>) -> Error {
+        Error(Box::new(Details { kind, text: text.into(), messages: Vec::new() }))
+    }
+
+    pub(crate) fn in_model(messages: Vec<Message>) -> Error {
+        let mut shown: Vec<_> = messages.iter().take(MOST_SHOWN).map(Message::to_string).collect();
+        if messages.len() > MOST_SHOWN {
+            shown.push(format!("and {} more", messages.len() - MOST_SHOWN));
+        }
+        Error(Box::new(Details { kind: ErrorKind::Model, text: shown.join("\n\n"), messages }))
+    }
+
+    /// A `From` would make the engine's type a part of this crate's promise.
+    #[cold]
+    pub(crate) fn refused(refusal: Refusal) -> Error {
+        match refusal {
+            Refusal::Unknown(text) => Error::new(ErrorKind::Unknown, text),
+            Refusal::Invalid(text) => Error::new(ErrorKind::Invalid, text),
+            Refusal::Gone(text) => Error::new(ErrorKind::Gone, text),
+            Refusal::Full(text) => Error::new(ErrorKind::Full, text),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.text)
+    }
+}
+
+/// `unwrap` and `main` show an error this way, so it is for people too.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.text)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,103 @@
+//! What a sim has to tell its host.
+
+use antics_engine::{Event, Report};
+
+use crate::handles::Stamp;
+use crate::{Agent, Message, Model, Task, Value};
+
+/// One thing that [`Sim::drain`](crate::Sim::drain) gives.
+///
+/// ```
+/// use antics::Out;
+#[doc = crate::model::with_a_guard!()]
+///
+/// sim.send(guard, "noise", &[[3.0, 4.0].into()])?;
+/// sim.tick();
+/// for out in sim.drain() {
+///     match out {
+///         Out::Command { name, args, .. } => println!("{name} {args:?}"),
+///         Out::Start { task, .. } => assert!(sim.finish(task, ())?),
+///         Out::Fault { message, .. } | Out::Broken { message, .. } => eprintln!("{message}"),
+///         _ => {}
+///     }
+/// }
+/// # antics::Result::Ok(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Out {
+    /// An agent has called a `command`.
+    #[non_exhaustive]
+    Command {
+        /// Who called it.
+        agent: Agent,
+        /// The command's name.
+        name: String,
+        /// In declared order.
+        args: Vec<Value>,
+    },
+    /// An agent has started a `task`, and waits for the host's answer.
+    #[non_exhaustive]
+    Start {
+        /// Who waits.
+        agent: Agent,
+        /// What the host answers.
+        task: Task,
+        /// The task's name.
+        name: String,
+        /// In declared order.
+        args: Vec<Value>,
+    },
+    /// A task is no longer wanted. This comes before the start of whatever replaces it.
+    #[non_exhaustive]
+    Abort {
+        /// Who started it.
+        agent: Agent,
+        /// As its start gave it.
+        task: Task,
+    },
+    /// A line from `print`.
+    #[non_exhaustive]
+    Print {
+        /// Who printed it.
+        agent: Agent,
+        /// Without a line end.
+        text: String,
+    },
+    /// A fault has stopped an agent for good. It can still be read and despawned, and the others go on.
+    #[non_exhaustive]
+    Fault {
+        /// Who has stopped.
+        agent: Agent,
+        /// The cause, the tick and the place.
+        message: Message,
+    },
+    /// An `always` that held until now does not.
+    #[non_exhaustive]
+    Broken {
+        /// Which one, and the tick.
+        message: Message,
+    },
+}
+
+impl Out {
+    pub(crate) fn new(report: Report, model: &Model, sim: Stamp) -> Option<Out> {
+        let (agent, calls) = (Agent::new(sim, report.agent), &model.program.calls);
+        let message = report.diagnostic(&model.program).map(|found| Message::new(&model.source, found));
+        Some(match report.event {
+            Event::Command { call, arguments } => {
+                let args = Value::all_from_engine(arguments, sim);
+                Out::Command { agent, name: calls[call.index()].name.clone(), args }
+            }
+            Event::Start { task, call, arguments } => {
+                let (task, args) = (Task::new(sim, task), Value::all_from_engine(arguments, sim));
+                Out::Start { agent, task, name: calls[call.index()].name.clone(), args }
+            }
+            Event::Abort(task) => Out::Abort { agent, task: Task::new(sim, task) },
+            Event::Print(text) => Out::Print { agent, text },
+            Event::Fault(_) => Out::Fault { agent, message: message? },
+            Event::Broken { .. } => Out::Broken { message: message? },
+            Event::Transition { .. } => return None,
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! A running model, and its time. `give` has what a host tells it, and `read` what a host asks.
+
+mod give;
+mod read;
+
+use std::fmt;
+
+use crate::clock::Clock;
+use crate::handles::Stamp;
+use crate::{Model, Out};
+
+/// A running model. It is `Send` and `Sync`.
+///
+/// ```
+/// let mut sim = antics::Model::load("examples/guard.antics")?.start(1)?;
+/// let ticks = std::thread::spawn(move || sim.advance(1.0));
+/// assert_eq!(ticks.join().unwrap(), 60);
+/// # antics::Result::Ok(())
+/// ```
+pub struct Sim {
+    stamp: Stamp,
+    model: Model,
+    engine: antics_engine::Sim,
+    clock: Clock,
+}
+
+const _: fn() = || {
+    fn is_shared<T: Send + Sync + 'static>() {}
+    is_shared::<(Sim, Model, Out, crate::Error, crate::Key<crate::Value>)>();
+};
+
+impl Sim {
+    pub(crate) fn new(model: Model, engine: antics_engine::Sim) -> Sim {
+        Sim { stamp: Stamp::new(), model, engine, clock: Clock::default() }
+    }
+
+    /// Runs one tick. After tick 2,147,483,646 it does nothing.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// sim.send(guard, "hit", &[30.into()])?;
+    /// sim.tick();
+    /// assert_eq!(sim.states(guard)?, ["Dead"]);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn tick(&mut self) {
+        self.engine.tick();
+    }
+
+    /// Runs the whole ticks in so many seconds, carries the rest over to the next call, and gives how many ran.
+    ///
+    /// A time that is negative or not finite counts as none. One over 10 seconds counts as 10, so that a
+    /// game does not freeze after a long pause.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// assert_eq!([0.01, 0.01, 0.5, f64::NAN].map(|seconds| sim.advance(seconds)), [0, 1, 30, 0]);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn advance(&mut self, seconds: impl Into<f64>) -> u32 {
+        let before = self.now();
+        (0..self.clock.advance(seconds.into(), self.model.rate())).for_each(|_| self.tick());
+        self.now() - before
+    }
+
+    /// The number of the tick that ran last.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// sim.tick();
+    /// assert_eq!(sim.now(), 1);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn now(&self) -> u32 {
+        self.engine.now()
+    }
+
+    /// Takes all that has happened since the last call, in order. It waits in memory until then.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// sim.send(guard, "hit", &[30.into()])?;
+    /// sim.tick();
+    /// assert!(matches!(&sim.drain()[..], [antics::Out::Command { name, .. }] if name == "play"));
+    /// assert!(sim.drain().is_empty());
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn drain(&mut self) -> Vec<Out> {
+        self.engine.drain().filter_map(|report| Out::new(report, &self.model, self.stamp)).collect()
+    }
+
+    /// A hash of the whole state, the same on every platform. It is the `hash` of `antics run --json`.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// let mut twin = model.start(1)?;
+    /// assert_ne!(twin.state_hash(), sim.state_hash());
+    /// twin.spawn("Guard")?;
+    /// assert_eq!(twin.state_hash(), sim.state_hash());
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn state_hash(&self) -> String {
+        self.engine.state_hash()
+    }
+}
+
+impl fmt::Debug for Sim {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Sim").field("model", &self.model).field("now", &self.now()).finish_non_exhaustive()
+    }
+}

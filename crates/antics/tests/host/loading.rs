@@ -1,0 +1,82 @@
+//! From files to a started sim.
+
+use std::fs;
+use std::path::PathBuf;
+
+use antics::{ErrorKind, Model};
+
+fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("library").join(name);
+    fs::create_dir_all(folder.join("lib")).unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+    folder
+}
+
+#[test]
+fn a_mistake_in_a_used_file_has_that_files_name_and_line() {
+    let files =
+        [("dog.antics", "use \"lib/tricks.antics\"; world {}"), ("lib/tricks.antics", "\n\nlet 歳 = sevn")];
+    let error = Model::load(folder("mistake", &files).join("dog.antics")).unwrap_err();
+    let [message] = error.messages() else { panic!("{error}") };
+    assert!(message.file().ends_with("mistake/lib/tricks.antics"), "{message:?}");
+    assert_eq!((error.kind(), message.line(), message.column()), (ErrorKind::Model, 3, 9));
+    assert_eq!(error.to_string(), message.to_string());
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_cause() {
+    let folder = folder("unreadable", &[("dog.antics", "use \"lib\"")]);
+    assert_eq!(Model::load(&folder).unwrap_err().kind(), ErrorKind::File);
+    assert!(Model::load(folder.join("dog.antics")).unwrap_err().to_string().contains("it is not a file"));
+    let error = Model::compile_with("dog.antics", b"# caf\xe9", |_| unreachable!()).unwrap_err();
+    assert_eq!(error.messages()[0].text(), "this file is not UTF-8");
+}
+
+#[test]
+fn a_world_that_faults_does_not_start() {
+    let model = Model::compile("param n = 1\nworld { var x = 6 // n }").unwrap();
+    assert_eq!(model.with_param("n", 0).unwrap().start(1).unwrap_err().messages()[0].line(), 2);
+    assert!(model.start(1).is_ok());
+}
+
+#[test]
+fn params_are_checked_and_keep_a_models_keys() {
+    let model = crate::model();
+    let wage = model.key::<i32>("world", "wage").unwrap();
+    let tuned = [("wage", 4), ("wage", 8), ("shift", 7)]
+        .iter()
+        .fold(model.with_param("motto", "haul").unwrap(), |model, (name, to)| {
+            model.with_param(name, *to).unwrap()
+        });
+    let sim = tuned.start(1).unwrap();
+    assert_eq!((sim.get(sim.world(), wage).unwrap(), sim.get(sim.world(), "shift").unwrap()), (8, 7));
+    assert_eq!(sim.get::<String>(sim.world(), "motto").unwrap(), "haul");
+
+    assert_eq!(model.with_param("wgae", 4).unwrap_err().kind(), ErrorKind::Unknown);
+    for wrong in
+        [model.with_param("wage", 10), model.with_param("wage", f64::NAN), model.with_param("motto", 1)]
+    {
+        assert_eq!(wrong.unwrap_err().kind(), ErrorKind::Invalid);
+    }
+}
+
+#[cfg(feature = "scxml")]
+#[test]
+fn a_chart_loads_and_is_refused_by_its_own_lines() {
+    let chart = |body: &str| {
+        let text =
+            format!("<scxml xmlns=\"http://www.w3.org/2005/07/scxml\" version=\"1.0\">\n{body}\n</scxml>");
+        Model::load(folder("chart", &[("door.scxml", &text)]).join("door.scxml"))
+    };
+    let model =
+        chart(r#"<state id="shut"><transition event="push" target="b1.1"/></state><state id="b1.1"/>"#)
+            .unwrap();
+    let mut sim = model.start(1).unwrap();
+    let door = sim.spawn(model.machines()[0]).unwrap();
+    sim.send(door, "push.hard", &[]).unwrap();
+    sim.tick();
+    assert_eq!((sim.states(door).unwrap(), sim.is_in(door, "b1.1").unwrap()), (vec!["b1.1"], true));
+
+    let error = chart("<state id=\"shut\">\n<invoke src=\"other\"/></state>").unwrap_err();
+    assert_eq!(error.messages()[0].line(), 3, "{error}");
+}
