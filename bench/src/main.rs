@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use antics_compile::{NoSources, Source, compile};
-use antics_engine::{Options, Path, Sim, Value};
+use antics_engine::{Options, Path, Sim};
 use antics_examples::Example;
 
 const TICKS: u32 = 100;
@@ -38,23 +38,6 @@ fn plain(example: &str) -> f64 {
         Command::new(env!("PLAIN")).args([example, &TICKS.to_string()]).output().expect("the yardstick runs");
     let printed = String::from_utf8_lossy(&output.stdout);
     printed.split(' ').next().and_then(|each| each.parse().ok()).expect("the yardstick prints its time")
-}
-
-/// Nanoseconds an agent-tick of hosted guards that have nothing to do: each waits for its host to end a walk.
-fn waiting_guards() -> f64 {
-    const GUARDS: u32 = 100_000;
-    let mut sim = start("guard", "", Options::default());
-    let (program, route) = (sim.program().clone(), Value::List(vec![Value::Vec2([3.0, 4.0])]));
-    let kind = program.kind_named("Guard").expect("the example has guards");
-    let input = program.machine(kind).variables.iter().position(|variable| variable.name == "route");
-    for _ in 0..GUARDS {
-        let guard = sim.spawn(kind, &[], None).expect("a guard is spawned");
-        sim.set(guard, &[(input.expect("a guard has a route"), route.clone())]).expect("its route is set");
-    }
-    sim.tick();
-    let began = Instant::now();
-    (0..TICKS).for_each(|_| sim.tick());
-    began.elapsed().as_nanos() as f64 / f64::from(GUARDS * TICKS)
 }
 
 /// Milliseconds to compile the default colony, start it and run 1,000 ticks.
@@ -111,6 +94,5 @@ fn main() {
         "\nThe default colony, from text to tick 1,000: {:.2} ms",
         median((0..21).map(|_| small_colony()).collect())
     );
-    println!("A guard that waits: {:.1} ns a tick", median((0..rounds).map(|_| waiting_guards()).collect()));
     println!("AVX2 was {}.", if start("cycle", "", one).uses_avx2() { "used" } else { "not found" });
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use antics_compile::{Diagnostic, Source};
 pub use antics_draw::words::grouped;
+pub use antics_files::cause;
 
 pub enum Failure {
     /// The model is at fault, and that has been said.
@@ -34,12 +35,6 @@ impl Failure {
             Failure::Interrupted => INTERRUPTED,
         })
     }
-}
-
-/// An error of the system's, without its number.
-pub fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
 /// A user's text must not steer the terminal.

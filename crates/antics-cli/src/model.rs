@@ -1,45 +1,30 @@
 //! Finds a model on disk or in the gallery, compiles it, and starts it.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use antics_compile::{Diagnostic, MAX_MODEL_BYTES, Program, Severity, Source, Sources, compile};
 use antics_engine::{Options, Setting, Sim, StartFailure};
 use antics_examples::{EXAMPLES, Example};
+use antics_files::read;
 
 use crate::arguments::Start;
 use crate::console::{self, Failure, cause, counted};
 
 /// More messages than this about one file help nobody.
 const MOST_MESSAGES: usize = 100;
-const MAX_IMAGE_BYTES: usize = 64 << 20;
-
-/// Reads one byte more than `limit` at most, so that an endless file is refused like any other that is too large.
-fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// The folder that a model is in.
-struct Folder<'a>(&'a Path);
+/// The files beside the model at a path.
+struct Beside<'a>(&'a Path);
 
-impl Sources for Folder<'_> {
+impl Sources for Beside<'_> {
     fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        let path = self.0.join(name.replace('\\', "/"));
-        match std::fs::metadata(&path).map_err(|error| cause(&error))? {
-            found if !found.is_file() => Err("it is not a file".into()),
-            found if found.len() > MAX_IMAGE_BYTES as u64 => {
-                Err(format!("it is over {} MiB", MAX_IMAGE_BYTES >> 20))
-            }
-            _ => read(&path, MAX_IMAGE_BYTES).map_err(|error| cause(&error)),
-        }
+        antics_files::read_beside(self.0, name).map_err(|error| cause(&error))
     }
 }
 
@@ -89,7 +74,7 @@ pub fn load(given: &Path) -> Result<Program, Failure> {
             _ => format!("cannot read `{name}`: {}", cause(&error)),
         })
     })?;
-    build(&Source::decode(&name, &bytes), &Folder(path.parent().unwrap_or(Path::new(""))))
+    build(&Source::decode(&name, &bytes), &Beside(path))
 }
 
 /// Compiles the model that an SCXML chart stands for, or shows what in it is refused.
@@ -158,10 +143,18 @@ impl Prepared {
 
     /// Starts it, or shows why it cannot start.
     pub fn start(&self, seed: u64) -> Result<Sim, Failure> {
-        self.try_start(seed).map_err(|failure| {
-            failure.printed.iter().for_each(|line| console::say(&console::printable(line)));
-            console::show(&self.program.source, &failure.diagnostic(&self.program));
-            Failure::Model
-        })
+        self.try_start(seed).map_err(|failure| self.show(&failure))
+    }
+
+    /// Likewise, for a host that adds the agents itself.
+    pub fn start_hosted(&self, seed: u64) -> Result<Sim, Failure> {
+        Sim::start_hosted(self.program.clone(), seed, &self.settings, self.options)
+            .map_err(|failure| self.show(&failure))
+    }
+
+    fn show(&self, failure: &StartFailure) -> Failure {
+        failure.printed.iter().for_each(|line| console::say(&console::printable(line)));
+        console::show(&self.program.source, &failure.diagnostic(&self.program));
+        Failure::Model
     }
 }

@@ -53,10 +53,12 @@ impl Source {
                 );
             title.element(snippet)
         } else {
-            let column =
-                self.text()[self.line_range(line).start..diagnostic.span.start as usize].chars().count();
             title
-                .element(Origin::path(&name).line(self.line(diagnostic.span)).char_column(column + 1))
+                .element(
+                    Origin::path(&name)
+                        .line(self.line(diagnostic.span))
+                        .char_column(self.column(diagnostic.span)),
+                )
                 .element(Level::HELP.message(&hint))
         };
         let elsewhere =

@@ -131,6 +131,14 @@ impl Source {
         self.row(span) + 1 - self.row(Span::new(start, start))
     }
 
+    /// The column at which a span starts, in characters, counting from 1.
+    pub fn column(&self, span: Span) -> usize {
+        match self.original(span) {
+            Some((source, span)) => source.column(span),
+            None => 1 + self.text[self.line_range(self.row(span)).start..span.start as usize].chars().count(),
+        }
+    }
+
     /// As [`Source::line`], counting through all the files.
     pub(crate) fn row(&self, span: Span) -> usize {
         self.line_starts.partition_point(|&start| start <= span.start)

@@ -1,38 +1,9 @@
-//! Hands the compiler a model's files: from a folder, or from wherever the host keeps them.
+//! Hands the compiler a model's files, from wherever the host keeps them.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
+use std::io;
 
 use antics_compile::Sources;
-
-/// For the files that a model names, of which images are the largest.
-const MAX_FILE_BYTES: usize = 64 << 20;
-
-/// Reads one byte more than `limit` at most, so that an endless file is refused like any other that is too large.
-pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// A file that the model at `model` names.
-pub fn read_beside(model: &Path, name: &str) -> io::Result<Vec<u8>> {
-    let path = model.with_file_name("").join(name.replace('\\', "/"));
-    match fs::metadata(&path)? {
-        found if !found.is_file() => Err(io::Error::other("it is not a file")),
-        found if found.len() > MAX_FILE_BYTES as u64 => {
-            Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)))
-        }
-        _ => read(&path, MAX_FILE_BYTES),
-    }
-}
-
-/// An error of the system's, without its number.
-pub fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split_once(" (os error").map_or(text.clone(), |(cause, _)| cause.to_lowercase())
-}
+use antics_files::cause;
 
 pub struct Files<'a>(pub &'a dyn Fn(&str) -> io::Result<Vec<u8>>);
 

@@ -77,8 +77,7 @@ impl Message {
     /// assert_eq!(message.column(), 12);
     /// ```
     pub fn column(&self) -> usize {
-        let before = self.source.text().get(..self.diagnostic.span.start as usize).unwrap_or_default();
-        1 + before.chars().rev().take_while(|&c| c != '\n').count()
+        self.source.column(self.diagnostic.span)
     }
 }
 

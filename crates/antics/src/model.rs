@@ -10,7 +10,7 @@ use antics_compile::{
 };
 use antics_engine::Options;
 
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::handles::Stamp;
 use crate::{Error, ErrorKind, FromValue, Key, Message, Result, Sim, Value, names};
 
@@ -65,10 +65,11 @@ impl Model {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Model> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let unreadable =
-            |error| Error::new(ErrorKind::File, format!("cannot read `{name}`: {}", files::cause(&error)));
-        Model::compile_with(&name, files::read(path, MAX_MODEL_BYTES).map_err(unreadable)?, |other| {
-            files::read_beside(path, other)
+        let unreadable = |error| {
+            Error::new(ErrorKind::File, format!("cannot read `{name}`: {}", antics_files::cause(&error)))
+        };
+        Model::compile_with(&name, antics_files::read(path, MAX_MODEL_BYTES).map_err(unreadable)?, |other| {
+            antics_files::read_beside(path, other)
         })
     }
 

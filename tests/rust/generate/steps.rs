@@ -34,7 +34,7 @@ pub enum Step {
     While(Condition, Box<Step>),
     Timeout(u32, Box<Step>),
     Try(Box<Step>),
-    Committed(usize, Box<Step>),
+    Committed(Box<Step>),
     Forever(usize, Box<Step>),
     For(usize, Items, Box<Step>),
     If(Condition, Box<[Step; 2]>),
@@ -133,7 +133,7 @@ impl Writer {
             3 => Step::While(self.condition(), self.block(d, leaps).into()),
             4 => Step::Timeout(self.rng.u32(..7), self.block(d, leaps).into()),
             5 => Step::Try(self.block(d, leaps).into()),
-            6 | 7 => Step::Committed(name, self.block(d, leaps).into()),
+            6 | 7 => Step::Committed(self.block(d, leaps).into()),
             8 => Step::Forever(name, self.block(d, Leaps { in_loop: true, ..leaps }).into()),
             9 => {
                 let (items, outer) =
@@ -185,7 +185,7 @@ impl Display for Step {
             Step::While(condition, body) => write!(f, "while {condition} {body}"),
             Step::Timeout(ticks, body) => write!(f, "timeout {ticks} ticks {body}"),
             Step::Try(body) => write!(f, "try {body}"),
-            Step::Committed(_, body) => write!(f, "committed {body}"),
+            Step::Committed(body) => write!(f, "committed {body}"),
             Step::Forever(_, body) => write!(f, "repeat {body}"),
             Step::For(_, Items::Times, body) => write!(f, "repeat n % 3 {body}"),
             Step::For(name, Items::Range, body) => write!(f, "for v{name} in 0..<n % 3 {body}"),

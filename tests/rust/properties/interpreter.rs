@@ -31,9 +31,9 @@ pub struct Run {
     /// Its step's name, its number, and the tick on which the answer is there.
     task: Option<(usize, u32, u32)>,
     has_ended: bool,
-    /// The name of a `committed` block whose steps are running.
-    committed: Option<usize>,
-    has_held: bool,
+    /// Whether it is a `committed` block whose steps are running, and whether it has paused before those.
+    is_committed: bool,
+    has_yielded: bool,
     /// How a `committed` block ended, while it pauses.
     paused: Option<Outcome>,
     inner: Vec<Run>,
@@ -59,8 +59,9 @@ pub struct Agent {
     locals: BTreeMap<usize, u32>,
     /// When each endless `repeat` last began a pass.
     passes: BTreeMap<usize, u32>,
-    /// When each `committed` block last held a rule back.
-    holds: BTreeMap<usize, u32>,
+    /// When a `committed` block last held a rule back, since one last began; and whether one is round this step.
+    held: Option<u32>,
+    in_committed: bool,
 }
 
 impl Agent {
@@ -78,12 +79,10 @@ impl Agent {
 
     /// Whether a rule that would leave the state is held back.
     pub fn holds_back(&mut self, run: &mut Run) -> bool {
-        let Some(name) = run.committed else {
-            return run.inner.iter_mut().map(|run| u32::from(self.holds_back(run))).sum::<u32>() > 0;
-        };
-        run.has_held = true;
-        self.holds.insert(name, self.now);
-        true
+        if run.is_committed {
+            self.held = Some(self.now);
+        }
+        run.is_committed || run.inner.iter_mut().any(|run| self.holds_back(run))
     }
 
     /// Aborts the tasks that have no answer yet. They and the waits start again if the run goes on.
@@ -160,7 +159,8 @@ impl Agent {
             Step::Try(body) => {
                 Some(self.run(body, run.child(0))).filter(|&end| end != Failed).unwrap_or(Done)
             }
-            Step::Committed(name, body) => self.committed(*name, body, run),
+            Step::Committed(body) if self.in_committed => self.run(body, run.child(0)),
+            Step::Committed(body) => self.committed(body, run),
             Step::Forever(name, body) => loop {
                 if run.at.is_none() && self.passes.insert(*name, self.now) == Some(self.now) {
                     return Running;
@@ -207,16 +207,20 @@ impl Agent {
         }
     }
 
-    fn committed(&mut self, name: usize, body: &Step, run: &mut Run) -> Outcome {
+    fn committed(&mut self, body: &Step, run: &mut Run) -> Outcome {
         if let Some(outcome) = run.paused {
             return outcome;
         }
-        if run.committed.is_none() && self.holds.get(&name) == Some(&self.now) {
-            return Outcome::Running;
+        if !run.is_committed {
+            if self.held == Some(self.now) && !std::mem::replace(&mut run.has_yielded, true) {
+                return Outcome::Running;
+            }
+            self.held = None;
         }
+        self.in_committed = true;
         let outcome = self.run(body, run.child(0));
-        run.committed = (outcome == Outcome::Running).then_some(name);
-        if run.committed.is_some() || !run.has_held {
+        (self.in_committed, run.is_committed) = (false, outcome == Outcome::Running);
+        if run.is_committed || self.held.is_none() {
             return outcome;
         }
         self.seen.note("pause");

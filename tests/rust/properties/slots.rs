@@ -12,7 +12,7 @@ use crate::generate::charts::{SEATS, TOKENS};
 /// Nothing is kept unless some pushed state is active.
 fn may_keep(agent: Agent) -> bool {
     let mut ways = agent.machine().rules.iter().flat_map(|rule| rule.ways());
-    ways.any(|way| way.manner == Manner::Push && agent.is_in(way.targets[0].state()))
+    ways.any(|way| way.manner == Manner::Push && agent.is_in(way.pushed(agent.machine())))
 }
 
 /// What a `push` or a stopped agent holds cannot be seen from outside, so while there are such, this has bounds.

@@ -4,7 +4,6 @@ mod json;
 mod reply;
 mod request;
 mod session;
-mod start;
 
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
@@ -12,11 +11,12 @@ use self::request::Request;
 use self::session::Session;
 use crate::arguments::Start;
 use crate::console::{self, Failure, Pipe, cause};
+use crate::model::Prepared;
 
 const LONGEST_LINE: usize = 16 << 20;
 
 pub fn drive(start: &Start) -> Result<(), Failure> {
-    let mut session = Session::new(start::hosted(start)?);
+    let mut session = Session::new(Prepared::new(start)?.start_hosted(start.seed)?);
     let (mut input, mut output) = (io::stdin().lock(), BufWriter::new(Pipe(io::stdout().lock())));
     let unreadable = |error| Failure::File(format!("cannot read standard input: {}", cause(&error)));
     let mut line = Vec::new();
