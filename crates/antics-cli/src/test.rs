@@ -50,11 +50,10 @@ pub fn test(arguments: &arguments::Test) -> Result<(), Failure> {
             *(if passes(&program, test, arguments.seed)? { &mut passed } else { &mut failed }) += 1;
         }
     }
-    if passed + failed == 0 {
-        console::say(match arguments.only {
-            Some(_) => "note: no test has that in its name",
-            None => "note: there are no tests; write one with `test \"what it shows\" { … }`",
-        });
+    match &arguments.only {
+        _ if passed + failed > 0 => {}
+        Some(only) => return Err(Failure::Usage(format!("no test has `{only}` in its name"))),
+        None => console::say("note: there are no tests; write one with `test \"what it shows\" { … }`"),
     }
     console::print(&format!("{passed} passed, {failed} failed"))?;
     if failed == 0 { Ok(()) } else { Err(Failure::Model) }

@@ -59,6 +59,10 @@ fn a_failed_expect_shows_the_values_the_seed_and_the_last_transitions() {
 fn whatever_goes_wrong_fails_the_test_and_is_named() {
     let cases = [
         ("run until g is Hurt within 1s", ["did not come true in time", "tick 60", "Guard#0 is in Calm"]),
+        (
+            "send hit(1) to g; expect g.hp == 4",
+            ["g.hp = 5", "pending for Guard#0", "`hit` arrives on tick 1"],
+        ),
         ("expect g did play", ["`expect` has failed", "tick 0", "has made no transition"]),
         ("finish g.walk", ["Guard#0 has no `walk` running", "tick 0", "Guard#0 is in Calm"]),
         ("send hit(5) to g; run 9 ticks", ["division by zero", "tick 2", "Calm -> Hurt"]),
@@ -75,6 +79,28 @@ fn whatever_goes_wrong_fails_the_test_and_is_named() {
 }
 
 #[test]
+fn a_failure_says_what_is_held_back() {
+    let model = "event stun
+machine M {
+  task go
+  parallel state Both {
+    state A { on stun -> Both; after 2 ticks -> Both; do { committed { try { go() } } } }
+    state B { on done {}; do { wait 2 ticks } }
+  }
+}
+test \"it\" { let m = spawn M; run 1 tick; send stun to m; run 2 ticks; expect m is not Both }";
+    let (_, _, err) = antics(&[("m.antics", model)], "test");
+    let pending = "  pending for M#0:
+    `stun` waits for the rule on line 5
+    `done` is due in `B`, for the next tick
+    `A` is in a `committed` block
+    the timer on line 5 is due, and has not fired
+    `go` has no answer yet
+";
+    assert!(err.contains(pending), "{err}");
+}
+
+#[test]
 fn the_seed_that_fails_can_be_run_alone() {
     let model = format!(
         "{GUARD}test \"lucky\" for 50 seeds {{ expect (spawn Guard).luck != 2 }}\ntest \"other\" {{}}"
@@ -85,6 +111,7 @@ fn the_seed_that_fails_can_be_run_alone() {
     let seed: u64 = err.split("seed ").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
     let status = |seed| antics(&files, &format!("test m.antics --only luck --seed {seed}")).0;
     assert_eq!(status(seed), 1);
+    assert_eq!(antics(&files, "test --only misspelt").0, 2);
     assert!((1..seed).all(|earlier| status(earlier) == 0));
 }
 

@@ -232,7 +232,7 @@ impl Cause {
                     program.agent_name(agent),
                     program.calls[task.index()].name
                 ),
-                "a task starts in the first Act after its state is entered: `run 1 tick` first",
+                "a task starts only in a tick, and takes one answer: `run 1 tick` first",
             ),
             Cause::ListsFull => (
                 "there is no more room for lists and text".into(),

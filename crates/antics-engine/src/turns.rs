@@ -72,7 +72,9 @@ impl Turns {
         };
         if let Some((chunk, row)) = coming(3).map(|turn| turn.seat(live)) {
             chunk.ints.iter().take(FETCHED_COLUMNS).step_by(2).for_each(|column| prefetch(column));
-            [&chunk.stopped, &chunk.gone].into_iter().for_each(|flags| prefetch(&flags.0[row / LANES]));
+            [&chunk.stopped, &chunk.gone, &chunk.stirred]
+                .into_iter()
+                .for_each(|flags| prefetch(&flags.0[row / LANES]));
         }
         if let Some((chunk, row)) = coming(2).map(|turn| turn.seat(live)) {
             chunk.ints.iter().take(FETCHED_COLUMNS).for_each(|column| prefetch(&column[row]));

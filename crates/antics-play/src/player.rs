@@ -68,6 +68,11 @@ impl<'a> Player<'a> {
         }
         self.log = Log::default();
         self.camera.looks().warnings.iter().for_each(|warning| self.log.note(format!("warning: {warning}")));
+        if self.sim.program().needs_host() {
+            self.log.note(
+                "this model waits for a host, and `play` is none: try `antics test` or `antics drive`".into(),
+            );
+        }
         self.collect_reports();
     }
 

@@ -89,6 +89,11 @@ impl Checker<'_> {
             _ if name.starts_with("rand") && name.len() != "random".len() => {
                 "write `random(low..high)`".into()
             }
+            _ if matches!(name, "sum" | "mean") => format!("write `{name} x in xs by x`"),
+            _ if name == "queue_free" => "write `despawn self`".into(),
+            _ if name.starts_with("emit") => {
+                "`send` an event to an agent, or declare a `command` for the host".into()
+            }
             _ if name == "range" => "write `0..<n`".into(),
             (Some((MachineId::WORLD, StateId::ROOT)), _) => {
                 format!("it is the world's: write `world.{name}(…)`")

@@ -6,9 +6,9 @@ use antics_syntax::{Kind, Node};
 
 use super::effects::{Effect, Effects, Setting};
 use super::{Checker, Context, Returns, Want, expr};
-use crate::Span;
 use crate::program::{Field, MachineId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Sort};
+use crate::{Diagnostic, Span};
 
 pub(super) struct Pending<'a> {
     node: Node<'a>,
@@ -127,6 +127,16 @@ impl Checker<'_> {
         self.code.outside = given.and(self.code.home);
         let stated = if sort == Sort::Slots { Some(Type::Int) } else { stated };
         let mut value = self.first_value(node, given.or(node.part(Kind::Value)), stated);
+        if let (Some(_), &ExprKind::Variable(_, source)) = (given, &value.kind)
+            && self.model.definitions[source.index()].sort == Sort::Input
+        {
+            let message = "a part's argument is read once, on entry, so it will not follow this input";
+            self.diagnostics.push(Diagnostic::warning(
+                value.span,
+                message,
+                "leave it out: the part can read the input itself",
+            ));
+        }
         if let Type::Agent(_) | Type::Anyone = value.ty {
             let optional = Type::optional(value.ty.clone());
             value = self.coerce(value, &optional);

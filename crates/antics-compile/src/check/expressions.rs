@@ -265,6 +265,7 @@ impl Checker<'_> {
 
     pub(super) fn no_member(&mut self, owner: &str, what: &str, name: Node, names: Vec<String>) -> Expr {
         let hint = match closest(&name.name(), names.iter().map(String::as_str)) {
+            None if name.text() == "state" && what == "variable" => "test a state with `… is State`".into(),
             Some(meant) => format!("did you mean `{meant}`?"),
             None if names.is_empty() => format!("it has no {what}s"),
             None => format!("it has {}", names.join(", ")),

@@ -1,5 +1,7 @@
 //! Warnings about charts that are legal, but seldom do what was meant.
 
+use antics_syntax::Node;
+
 use super::Checker;
 use crate::program::{self, Arrow, Manner, StateId, Target, Way, signal};
 use crate::typed::{ExprKind, Machine, Rule, Step, Trigger};
@@ -79,6 +81,7 @@ impl Machine {
             };
             keeps
                 .iter()
+                .filter(|&&kept| !chart.state(kept).is_final)
                 .find(is_left)
                 .filter(|_| together && chart.can_coexist(keeper.state, rule.state))
                 .copied()
@@ -87,8 +90,11 @@ impl Machine {
             keepers.iter().filter(|_| is_event).find_map(|keeper| Some((keeper, left(keeper)?)))?;
         let message =
             format!("this event is lost while an earlier `when` keeps `{}`", chart.state(kept).name);
-        let warning =
-            Diagnostic::warning(rule.span, message, "if the event should win, move this rule above that one");
+        let warning = Diagnostic::warning(
+            rule.span,
+            message,
+            "if the event should win, move this rule above that one; if that state is the end, make it `final`",
+        );
         Some(warning.related(keeper.span, "while this holds, no later rule may leave its target"))
     }
 
@@ -134,6 +140,20 @@ impl Machine {
 
 impl Checker<'_> {
     pub(super) fn lint(&mut self) {
+        let is_own = |part: &&Node| self.paths[0].text.contains(&(part.span().start as usize));
+        for (_, part) in self
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(index, part)| is_own(part) && !self.used_parts.contains(index))
+        {
+            let message = "no state here is made from this part, so its code has not been checked";
+            self.diagnostics.push(Diagnostic::warning(
+                part.nth(0).span(),
+                message,
+                "a part is checked where it is used",
+            ));
+        }
         for machine in &self.model.machines {
             self.diagnostics
                 .extend(machine.chart.state_ids().filter_map(|state| machine.untaken_failure(state)));

@@ -114,6 +114,9 @@ impl<'a> Checker<'a> {
         let found = self.events.get(&*name.name()).copied();
         if found.is_none() {
             let hint = match closest(&name.name(), self.events.keys().map(String::as_str)) {
+                _ if matches!(name.text(), "enter" | "exit" | "tick") => {
+                    format!("leave out `on`: write `{} {{ … }}`", name.text())
+                }
                 _ if self.visible_call(&name.name()).is_some() => {
                     format!("it is for the host: write `{}(…)`", name.text())
                 }

@@ -59,6 +59,7 @@ pub fn check(
         signatures: Vec::new(),
         parts: Vec::new(),
         instances: BTreeSet::new(),
+        used_parts: BTreeSet::new(),
         expanding: Vec::new(),
         expanded: 0,
         diagnostics,
@@ -109,6 +110,7 @@ struct Checker<'a> {
     /// The declarations of events, commands and tasks, in written order.
     signatures: Vec<Node<'a>>,
     parts: Vec<Node<'a>>,
+    used_parts: BTreeSet<usize>,
     /// The states that are made from parts; the parts that are being written out; and the bytes of all so far.
     instances: BTreeSet<Home>,
     expanding: Vec<usize>,

@@ -140,7 +140,12 @@ impl Checker<'_> {
             }
             (Returns::Declared(Type::Nothing | Type::Unknown), None) => None,
             (Returns::Declared(Type::Nothing), Some(value)) => {
-                return self.error(value.span(), "only a function gives a value", "write `return` alone");
+                let hint = if self.code.steps.is_some() {
+                    "`return` alone ends well, and `require false` fails"
+                } else {
+                    "write `return` alone"
+                };
+                return self.error(value.span(), "only a function gives a value", hint);
             }
             (Returns::Declared(ty), None) => {
                 return self.error(

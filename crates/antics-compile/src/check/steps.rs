@@ -24,6 +24,15 @@ fn take_task(value: &mut Expr) -> Option<(Step, Span)> {
     }
 }
 
+/// Whether a `while` reads like a loop: its condition is `true`, or its own statements count towards its end.
+fn is_meant_to_loop(condition: Node, block: Node) -> bool {
+    fn mentions(node: Node, text: &str) -> bool {
+        node.text() == text || node.nodes().any(|part| mentions(part, text))
+    }
+    let is_counted = block.all(Kind::Assign).any(|assign| mentions(condition, assign.nth(0).text()));
+    (condition.text() == "true" || is_counted) && block.find(Kind::Repeat).is_none()
+}
+
 impl Checker<'_> {
     /// The block of a `do` or a `test`.
     pub(super) fn script(&mut self, block: Node) -> Step {
@@ -132,10 +141,11 @@ impl Checker<'_> {
                     Box::new(self.sequence(node.nth(1))),
                 );
                 self.code.locals.truncate(outer);
-                if matches!(&step, Step::While(_, body) if matches!(**body, Step::Plain(_))) {
+                if matches!(&step, Step::While(_, body) if matches!(**body, Step::Plain(_)))
+                    || is_meant_to_loop(first, node.nth(1))
+                {
                     let hint = "to loop, put `repeat { … }` within it; to choose, write `if`";
-                    let message =
-                        "`while` guards steps that take time, and runs them once: this one has none";
+                    let message = "`while` is no loop: it guards steps that take time, and runs them once";
                     self.diagnostics.push(Diagnostic::warning(word.span(), message, hint));
                 }
                 step

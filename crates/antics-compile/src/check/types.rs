@@ -165,6 +165,7 @@ impl Checker<'_> {
                 (Type::Text, Type::Tile | Type::Enum(_)) | (Type::Tile | Type::Enum(_), Type::Text) => {
                     "write the name of a tile or variant without quotes; \"{…}\" makes text of one"
                 }
+                (Type::List(_) | Type::Text, Type::Bool) => "write `len(…) > 0`",
                 (Type::Int | Type::Float, Type::Bool) => "compare it with something, as in `… > 0`",
                 (Type::Duration, Type::Int | Type::Float) => {
                     "divide it by `1s` for seconds, or use `int(…)` for ticks"

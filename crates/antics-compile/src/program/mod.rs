@@ -139,12 +139,11 @@ impl Program {
         format!("{name}({})", fields.join(", "))
     }
 
-    /// Whether it has an input or a task, or takes events of any name.
+    /// Whether it has an input or a task.
     pub fn needs_host(&self) -> bool {
         let has_inputs =
             |machine: &Machine| machine.variables.iter().any(|variable| variable.role == Role::Input);
-        self.takes_any_event
-            || self.machines.iter().any(|machine| has_inputs(machine) || !machine.task_sites.is_empty())
+        self.machines.iter().any(|machine| has_inputs(machine) || !machine.task_sites.is_empty())
     }
 
     pub fn has_grid(&self) -> bool {

@@ -250,7 +250,11 @@ impl<M: Memory> Packer<'_, M> {
             Type::Enum(_) | Type::Tile => format!("one of {}", self.program.names(ty).join(", ")),
             Type::Agent(_) | Type::Anyone => format!("a living `{name}`"),
             Type::Int => "an `int`, a whole number of 32 bits".into(),
-            Type::Float | Type::Vec2 | Type::Vec3 => format!("a finite `{name}`"),
+            Type::Float => "a finite `float`".into(),
+            Type::Vec2 | Type::Vec3 => {
+                format!("a `{name}`, which is {} finite numbers in a list", ty.size() / 2)
+            }
+            Type::Duration => "a `duration`: whole ticks, or text such as \"0.5s\"".into(),
             _ => format!("a `{name}`"),
         };
         let found = if let Value::Handle(large) = value { large.to_string() } else { value.quoted() };

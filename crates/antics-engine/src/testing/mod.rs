@@ -1,6 +1,7 @@
 //! Runs a model's `test` blocks, and says why one has failed.
 
 mod ops;
+mod pending;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -210,6 +211,12 @@ impl Run {
                     notes.push(format!("{name} is in {}{yet}", names(agent.machine(), agent.leaves())));
                 }
             }
+            let waiting = sim.agent(id).map(pending::pending).unwrap_or_default();
+            list(
+                &mut notes,
+                format!("pending for {name}:"),
+                &waiting.iter().map(|line| format!("  {line}")).collect(),
+            );
             list(&mut notes, format!("the last transitions of {name}:"), transitions);
             list(&mut notes, format!("the last commands and tasks of {name}:"), calls);
         }

@@ -32,6 +32,8 @@ impl<'a> Parser<'a> {
         let foreign = match typed {
             "func" | "def" | "function" => Some("fn"),
             "const" => Some("let"),
+            "signal" => Some("event"),
+            "import" | "include" if known.contains(&"use") => Some("use"),
             "class" if known.contains(&"machine") => Some("machine"),
             "int" | "float" | "bool" | "export" if known.contains(&"var") && self.ahead(2).reads == "=" => {
                 Some("var")
@@ -227,8 +229,10 @@ impl<'a> Parser<'a> {
             "=" => {
                 self.slip(
                     span,
-                    format!("`{name}` is not declared"),
-                    format!("write `var {name} = …`; other code goes in `enter` or `tick`"),
+                    "an assignment cannot stand directly in a machine or state",
+                    format!(
+                        "to declare it, write `var {name} = …`; to change it, put this in `enter` or `tick`"
+                    ),
                 );
                 self.node(Kind::Var, Self::typed_value);
             }
@@ -270,7 +274,16 @@ impl<'a> Parser<'a> {
                     p.block();
                 }
             }),
-            "enter" | "exit" | "tick" | "start" => self.led(Kind::Handler, Self::block),
+            "enter" | "exit" | "tick" | "start" => self.led(Kind::Handler, |p| {
+                if p.at("(") {
+                    p.error(
+                        p.token().span,
+                        "this block takes no arguments",
+                        "leave out the brackets; `delta` is built in",
+                    );
+                }
+                p.block();
+            }),
             word @ ("when" | "after" | "every" | "on" | "now") => self.rule(word),
             "do" => self.led(Kind::Do, |p| p.script(Script::Do)),
             word @ ("event" | "command" | "task") => self.signature(word),
@@ -392,6 +405,9 @@ impl<'a> Parser<'a> {
                     p.expect(">", "write `list<int>`");
                 }
                 p.depth -= 1;
+            }
+            if p.at("[") {
+                p.error(p.token().span, "a type has no square brackets", "write `list<int>`");
             }
             p.flag("?");
         });

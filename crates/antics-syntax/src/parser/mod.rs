@@ -250,7 +250,7 @@ impl<'a> Parser<'a> {
             (_, ")" | "]") if before.kind != Kind::Symbol || matches!(before.reads, ")" | "]") => {
                 "it closes nothing: remove it"
             }
-            _ if line.into_iter().any(|token| token.reads == "//") => {
+            _ if self.token().reads == "//" || line.into_iter().any(|token| token.reads == "//") => {
                 "`//` divides; a comment starts with `#`"
             }
             _ => return None,

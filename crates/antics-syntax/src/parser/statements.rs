@@ -55,12 +55,21 @@ impl Parser<'_> {
             "cancel" if leads => self.led(Kind::Cancel, |p| p.name("write `cancel ring`")),
             "while" => self.misplaced(
                 "there is no `while` loop",
-                "every tick must end: use `repeat n` and `break`, or a `do` block",
+                "every tick must end: use `repeat n` and `break`; in a `do`, `repeat` can go on over ticks",
             ),
             "->" if self.script == Some(Script::Do) => self.misplaced(
                 "an arrow cannot stand in a `do`",
                 "let the `do` end, and add the rule `on done -> State`",
             ),
+            "await" if self.script.is_some() => {
+                self.misplaced("there is no `await`", "write `wait 1s`; a task is simply called")
+            }
+            "fail"
+                if self.script == Some(Script::Do)
+                    && after.starts_line | matches!(after.reads, "}" | ";") =>
+            {
+                self.misplaced("`fail` is no step", "write `require false`")
+            }
             "assert" if leads => self.misplaced(
                 "there is no `assert`",
                 "write `expect` in a test, `require` in a `do`, or `always`",
