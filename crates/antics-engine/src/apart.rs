@@ -10,7 +10,7 @@ use crate::data::Common;
 use crate::data::chunk::Chunk;
 use crate::data::lists::{Lists, Mover};
 use crate::data::population::Population;
-use crate::decide::{Mark, Pause};
+use crate::decide::{Mark, Pause, Progress};
 use crate::exec::{Env, File};
 use crate::notes::Note;
 
@@ -38,6 +38,8 @@ pub enum Errand {
 pub struct Outbox {
     pub errands: Vec<(usize, Errand)>,
     pub marks: Vec<Mark>,
+    /// For those whose Decide has had events. It lies apart, so that errands stay small.
+    pub progress: Vec<(usize, Progress)>,
     pub words: Vec<i32>,
     pub tallies: Vec<(StateId, i32)>,
     pub notes: Vec<(usize, Note)>,
@@ -144,9 +146,19 @@ impl<'a> Env<'a> for Apart<'a, '_> {
         self.outbox.errands.push((row, Errand::Routine(routine, start..self.outbox.words.len() as u32)));
     }
 
-    fn wait(&mut self, row: usize, pause: Pause, marks: impl Iterator<Item = Mark>) {
+    #[inline]
+    fn wait(
+        &mut self,
+        row: usize,
+        pause: Pause,
+        progress: Option<&Progress>,
+        marks: impl Iterator<Item = Mark>,
+    ) {
         let start = self.outbox.marks.len() as u32;
         self.outbox.marks.extend(marks);
+        if let Some(progress) = progress {
+            self.outbox.progress.push((row, progress.clone()));
+        }
         self.outbox.errands.push((row, Errand::Rule(pause, start..self.outbox.marks.len() as u32)));
     }
 

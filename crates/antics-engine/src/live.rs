@@ -14,7 +14,7 @@ use crate::data::lists::Lists;
 use crate::data::population::{Population, Seat};
 use crate::data::post::MAX_POST;
 use crate::data::{Common, Data};
-use crate::decide::{self, Mark, Pass, Pause};
+use crate::decide::{self, Mark, Pass, Pause, Progress};
 use crate::exec::operations::store;
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::{Env, File};
@@ -179,7 +179,7 @@ impl<'p, 'a> Live<'p, 'a> {
                 let Some(seat) = self.others(machine).find(number) else { continue };
                 let (row, chart) = (self.turn_to(machine, seat), self.machine());
                 decide::enter(&mut One::new(self, file, row), &chart.first_entries, true);
-                if chart.has_now_rules || self.own().stirred.contains(row) {
+                if chart.has_now_rules || self.is_stirred(row) {
                     let mut pass = std::mem::take(&mut self.ledger.pass);
                     pass.settle(&mut One::new(self, file, row), &chart.first_entries, true);
                     self.ledger.pass = pass;
@@ -281,7 +281,7 @@ impl<'p> Env<'p> for Live<'p, '_> {
         unreachable!("the compiler queues nothing in code that runs live")
     }
 
-    fn wait(&mut self, _: usize, _: Pause, _: impl Iterator<Item = Mark>) {
+    fn wait(&mut self, _: usize, _: Pause, _: Option<&Progress>, _: impl Iterator<Item = Mark>) {
         unreachable!("an agent that runs live has its turn already")
     }
 

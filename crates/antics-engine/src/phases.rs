@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use antics_compile::program::{AgentId, Column, MachineId, Program, Setting, StateId, Type};
+use antics_compile::program::{AgentId, MachineId, Program, Setting, StateId, Type};
 
 use crate::apart::{Outbox, Outlook};
 use crate::data::chunk::Chunk;
@@ -282,7 +282,9 @@ impl Engine {
 
 fn forget_draws(data: &mut Data) {
     for chunk in data.populations.iter_mut().flat_map(|population| &mut population.chunks) {
-        chunk.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
+        if !std::mem::take(&mut chunk.is_rewound) {
+            chunk.forget_draws();
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns: what agents left in their outboxes, run on the live world in an order drawn from the seed.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use antics_compile::program::MachineId;
@@ -8,7 +9,7 @@ use crate::apart::{Errand, Outbox};
 use crate::data::chunk::Chunk;
 use crate::data::population::Seat;
 use crate::data::selection::LANES;
-use crate::decide::{Mark, Pass};
+use crate::decide::{Mark, Pass, Progress};
 use crate::exec::Env;
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::simd::prefetch;
@@ -38,6 +39,8 @@ pub struct Turns {
     order: Vec<(u64, u32)>,
     turns: Vec<Turn>,
     marks: Vec<Mark>,
+    /// By machine, chunk and row.
+    progress: BTreeMap<(MachineId, u32, u32), Progress>,
     words: Vec<i32>,
 }
 
@@ -59,6 +62,9 @@ impl Turns {
             };
             self.turns.push(Turn { machine, chunk: index as u32, row: row as u32, errand });
         }
+        self.progress.extend(
+            outbox.progress.drain(..).map(|(row, progress)| ((machine, index as u32, row as u32), progress)),
+        );
         self.marks.append(&mut outbox.marks);
         self.words.append(&mut outbox.words);
     }
@@ -72,9 +78,7 @@ impl Turns {
         };
         if let Some((chunk, row)) = coming(3).map(|turn| turn.seat(live)) {
             chunk.ints.iter().take(FETCHED_COLUMNS).step_by(2).for_each(|column| prefetch(column));
-            [&chunk.stopped, &chunk.gone, &chunk.stirred]
-                .into_iter()
-                .for_each(|flags| prefetch(&flags.0[row / LANES]));
+            [&chunk.stopped, &chunk.gone].into_iter().for_each(|flags| prefetch(&flags.0[row / LANES]));
         }
         if let Some((chunk, row)) = coming(2).map(|turn| turn.seat(live)) {
             chunk.ints.iter().take(FETCHED_COLUMNS).for_each(|column| prefetch(&column[row]));
@@ -100,7 +104,8 @@ impl Turns {
                 // One that an earlier turn despawned decides no more; but what it did in Act is done.
                 Errand::Rule(..) if live.own().gone.contains(row) => {}
                 Errand::Rule(pause, marks) => {
-                    pass.resume(&mut One::new(live, file, row), pause, slice(&self.marks, marks))
+                    let progress = self.progress.get(&(turn.machine, turn.chunk, turn.row));
+                    pass.resume(&mut One::new(live, file, row), *pause, progress, slice(&self.marks, marks))
                 }
                 Errand::Routine(routine, words) => {
                     let routine = live.program().routine(*routine);
@@ -112,6 +117,9 @@ impl Turns {
         }
         self.turns.clear();
         self.marks.clear();
+        if !self.progress.is_empty() {
+            self.progress.clear();
+        }
         self.words.clear();
     }
 }

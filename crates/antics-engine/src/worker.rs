@@ -83,6 +83,11 @@ impl Worker {
         if !(is_batch && self.try_batch(phase, &mut env, lanes, next)) {
             self.run_singly(&mut env, &lanes, |worker, env, row| worker.run_one(phase, env, row));
         }
+        // It is done here while the column is in the cache. After Act, only the exits of a despawn could draw.
+        if matches!(phase, Phase::Act) && !machine.draws_on_exit {
+            env.own.forget_draws();
+            env.own.is_rewound = true;
+        }
         if !env.young.is_empty() {
             keep_held_lists(&mut env);
         }
@@ -93,7 +98,11 @@ impl Worker {
     /// one agent at a time can it be told whose fault that is.
     fn try_batch(&mut self, phase: Phase, env: &mut Apart, lanes: Selection, next: Option<&Chunk>) -> bool {
         // Those that have events to take decide one at a time.
-        let quiet = if let Phase::Decide = phase { lanes & !env.own.stirred } else { lanes };
+        let quiet = if matches!(phase, Phase::Decide) && env.machine.can_stir {
+            lanes & !env.own.stirred
+        } else {
+            lanes
+        };
         let (batch, mut ended) = (&mut Batch::new(env, &mut self.vectors, self.simd, next), quiet);
         match phase {
             Phase::Decide => ended = self.many.tick(batch, quiet),
@@ -105,7 +114,9 @@ impl Worker {
             env.young.clear();
             return false;
         }
-        if matches!(phase, Phase::Decide) && (env.own.stirred.any() || self.many.may_have_more(env.machine)) {
+        if matches!(phase, Phase::Decide)
+            && ((env.machine.can_stir && env.own.stirred.any()) || self.many.may_have_more(env.machine))
+        {
             let unfinished = self.many.unfinished(env.machine, env.own.stirred, ended) & !env.own.stopped;
             self.run_singly(env, &(unfinished | (lanes & !quiet)), |worker, env, row| {
                 match quiet.contains(row) {

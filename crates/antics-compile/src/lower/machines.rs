@@ -3,7 +3,7 @@
 use super::draft::Word;
 use super::twins::Stretch;
 use super::{Home, Lowerer, Mode, This};
-use crate::program::{Column, MachineId, Op, StateId};
+use crate::program::{Column, MachineId, Manner, Op, Rule, SharedOp, StateId, Trigger};
 use crate::typed::{self, ExprKind};
 
 /// How many of the states before it a state's `tick` code is compared with.
@@ -25,6 +25,15 @@ impl<'a> Lowerer<'a> {
         self.states(&starts);
         let birth = if is_world { None } else { self.routine(Self::birth) };
         let machine = &mut self.program.machines[id.index()];
+        let pushes = machine.rules.iter().flat_map(Rule::ways).any(|way| way.manner == Manner::Push);
+        machine.can_stir =
+            pushes || machine.rules.iter().any(|rule| matches!(rule.trigger, Trigger::On { .. }));
+        let mut exits = machine
+            .states
+            .iter()
+            .filter_map(|state| state.exit)
+            .flat_map(|exit| &self.drafts[exit.index()].lines);
+        machine.draws_on_exit = exits.any(|line| matches!(line.op, Op::Draw | Op::Shared(SharedOp::Place)));
         (machine.birth, machine.act) = (birth, act);
     }
 

@@ -65,6 +65,9 @@ pub struct Machine {
     pub fallbacks: Vec<Fallback>,
     pub inbox: Inbox,
     pub has_now_rules: bool,
+    /// Whether anything can wait for its agents: an event, a `done` or `fail`, or what a `push` keeps.
+    pub can_stir: bool,
+    pub draws_on_exit: bool,
     /// The `when` rules that can keep a state against events.
     pub keepers: Vec<RuleId>,
     /// For each `when … for`: its state, and the routine that counts the ticks on which its condition holds.

@@ -77,6 +77,8 @@ pub struct Chunk {
     pub stirred: Selection,
     /// By the agent's number.
     pub asides: BTreeMap<i32, Aside>,
+    /// Whether the counts of draws are back at 0 already, ahead of the end of the tick.
+    pub is_rewound: bool,
 }
 
 impl Chunk {
@@ -160,6 +162,10 @@ impl Chunk {
         words
     }
 
+    pub fn forget_draws(&mut self) {
+        self.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
+    }
+
     pub fn aside(&self, row: usize) -> Option<&Aside> {
         self.stirred.contains(row).then(|| self.asides.get(&self.number(row)))?
     }
@@ -177,7 +183,7 @@ impl Chunk {
     }
 
     fn grow(&mut self) -> usize {
-        self.len += 1;
+        (self.len, self.is_rewound) = (self.len + 1, false);
         self.ints.iter_mut().for_each(|column| column.make_room(self.len));
         self.floats.iter_mut().for_each(|column| column.make_room(self.len));
         self.len - 1

@@ -77,7 +77,7 @@ impl<L: Lanes> Pass<L> {
         }
         for next in &self.moves {
             if let Some(row) = runner.single() {
-                if !next.left.is_empty() || runner.env().own().stirred.contains(row) {
+                if !next.left.is_empty() || runner.env().is_stirred(row) {
                     frames::follow(runner.env(), row, next);
                 }
                 self.progress.note_entries(machine, next.entries(machine));

@@ -15,8 +15,7 @@ mod ways;
 use antics_compile::program::{Arrow, Machine, MachineId, Rule, RuleId, Singly, StateId, Trigger, Way};
 
 pub use self::frames::{MAX_PUSHES, drop_frames};
-pub use self::queue::MAX_STEPS;
-use self::queue::Progress;
+pub use self::queue::{MAX_STEPS, Progress};
 pub use self::states::{enter, exit_all};
 use self::states::{in_state, working};
 use crate::data::selection::Lanes;
@@ -48,11 +47,10 @@ enum Outcome {
 }
 
 /// Where an agent's Decide goes on from, in its turn or on the scalar path.
+#[derive(Clone, Copy)]
 pub struct Pause {
     rule: RuleId,
     has_run: bool,
-    /// `None` in the pass over timers and `when` rules, if no event came before it.
-    progress: Option<Box<Progress>>,
 }
 
 /// The working memory of a pass over the rules, kept so that a pass allocates nothing.
@@ -233,8 +231,8 @@ impl<L: Lanes> Pass<L> {
             runner.undo_draws(lanes);
         }
         runner.each_row(lanes, |env, row| {
-            let pause = Pause { rule, has_run: self.has_run.has(row), progress: self.progress.to_keep() };
-            env.wait(row, pause, self.marks_of(row));
+            let pause = Pause { rule, has_run: self.has_run.has(row) };
+            env.wait(row, pause, self.progress.to_keep(), self.marks_of(row));
         });
         lanes
     }

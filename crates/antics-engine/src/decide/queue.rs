@@ -27,8 +27,9 @@ enum Occasion {
     Letter(Letter, Option<Vec<RuleId>>),
 }
 
+/// How far an agent has come in its Decide.
 #[derive(Clone, Default)]
-pub(super) struct Progress {
+pub struct Progress {
     occasion: Occasion,
     /// Whether it has left the plain case: a pass over timers and `when` rules, with nothing before it.
     is_eventful: bool,
@@ -77,8 +78,9 @@ impl Progress {
         }
     }
 
-    pub fn to_keep(&self) -> Option<Box<Progress>> {
-        self.is_eventful.then(|| Box::new(self.clone()))
+    /// `None` in the plain case, which needs nothing kept.
+    pub fn to_keep(&self) -> Option<&Progress> {
+        self.is_eventful.then_some(self)
     }
 
     #[inline]
@@ -154,7 +156,7 @@ impl Pass<bool> {
     pub fn decide<'p, E: Env<'p>>(&mut self, one: &mut One<E>) {
         self.progress.reset();
         let row = one.row;
-        if !one.env().own().stirred.contains(row) {
+        if !one.env().is_stirred(row) {
             let has_ended = self.tick(one, true);
             return self.after_pass(one, has_ended);
         }
@@ -166,9 +168,15 @@ impl Pass<bool> {
     }
 
     #[inline]
-    pub fn resume<'p, E: Env<'p>>(&mut self, one: &mut One<E>, pause: &Pause, marks: &[Mark]) {
+    pub fn resume<'p, E: Env<'p>>(
+        &mut self,
+        one: &mut One<E>,
+        pause: Pause,
+        progress: Option<&Progress>,
+        marks: &[Mark],
+    ) {
         self.progress.reset();
-        if let Some(progress) = &pause.progress {
+        if let Some(progress) = progress {
             self.progress.clone_from(progress);
         }
         self.has_run = pause.has_run;
@@ -188,7 +196,7 @@ impl Pass<bool> {
     fn after_pass<'p, E: Env<'p>>(&mut self, one: &mut One<E>, has_ended: bool) {
         let row = one.row;
         let has_more = self.progress.is_eventful
-            || one.env().own().stirred.contains(row)
+            || one.env().is_stirred(row)
             || (self.has_run && one.env().machine().has_now_rules);
         if has_ended && has_more {
             self.conclude(one);
@@ -301,9 +309,7 @@ impl Pass<Selection> {
         let (machine, has_run, marks) = (env.machine(), self.has_run.has(row), self.marks_of(row));
         let one = &mut One::new(env, file, row);
         match self.handed.iter().find(|(_, lanes)| lanes.has(row)) {
-            Some(&(rule, _)) => {
-                pass.resume(one, &Pause { rule, has_run, progress: None }, &marks.collect::<Vec<_>>())
-            }
+            Some(&(rule, _)) => pass.resume(one, Pause { rule, has_run }, None, &marks.collect::<Vec<_>>()),
             None => {
                 let ways =
                     marks.filter(|mark| mark.outcome == Outcome::Chosen).filter_map(|mark| mark.way(machine));

@@ -24,7 +24,7 @@ use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
 use crate::data::population::Population;
 use crate::data::selection::{Lanes, Selection};
-use crate::decide::{Mark, Pause};
+use crate::decide::{Mark, Pause, Progress};
 use crate::notes::Note;
 use crate::{Cause, Event, Fault};
 
@@ -54,7 +54,13 @@ pub trait Env<'p> {
     /// Only apart: queues a routine for the agent's turn.
     fn defer(&mut self, row: usize, routine: RoutineId, inputs: impl FnOnce(&mut Vec<i32>));
     /// Only apart: the agent's Decide goes on in its turn.
-    fn wait(&mut self, row: usize, pause: Pause, marks: impl Iterator<Item = Mark>);
+    fn wait(
+        &mut self,
+        row: usize,
+        pause: Pause,
+        progress: Option<&Progress>,
+        marks: impl Iterator<Item = Mark>,
+    );
     /// Only live: an instruction that changes what agents share, or one of a test's.
     fn share(
         &mut self,
@@ -65,6 +71,12 @@ pub trait Env<'p> {
     ) -> Result<(), Cause>;
     /// Only live: changes how many of an agent's slots are free. `slots` is one of its machine's variables.
     fn free_slots(&mut self, machine: MachineId, slots: usize, number: i32, change: i32);
+
+    /// It spares most machines a look at memory that a turn has not fetched.
+    #[inline]
+    fn is_stirred(&self, row: usize) -> bool {
+        self.machine().can_stir && self.own().stirred.contains(row)
+    }
 
     /// Who sends what this code sends.
     fn sender(&self, row: usize) -> Option<AgentId> {
