@@ -1,6 +1,8 @@
 //! A grid of tiles, with y growing downward. It knows nothing of states or agents,
 //! other than which cells something solid stands on.
 
+pub mod map;
+
 /// The longest that a side may be.
 pub const MAX_SIDE: i32 = 16_384;
 
