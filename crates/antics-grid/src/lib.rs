@@ -2,6 +2,13 @@
 //! other than which cells something solid stands on.
 
 pub mod map;
+mod paths;
+mod sight;
+mod terrain;
+
+pub use paths::{Paths, Route, Stride};
+use terrain::Ground;
+pub use terrain::Terrain;
 
 /// The longest that a side may be.
 pub const MAX_SIDE: i32 = 16_384;
@@ -37,6 +44,7 @@ pub struct Grid {
     inner_walls: u32,
     /// It stays empty until something solid stands on a cell.
     occupied: Bits,
+    ground: Ground,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,6 +78,7 @@ impl Default for Grid {
             by_row,
             walls,
             occupied,
+            ground: Ground::default(),
         }
     }
 }
@@ -98,6 +107,7 @@ impl Grid {
             walls: Bits(vec![if solid[0] { u64::MAX } else { 0 }; ((stride * down) as usize).div_ceil(64)]),
             inner_walls: if solid[0] { ((width - 2).max(0) * (height - 2).max(0)) as u32 } else { 0 },
             occupied: Bits::default(),
+            ground: Ground::new(solid, &[], true),
         })
     }
 
