@@ -19,6 +19,7 @@ pub const EXAMPLES: &[Example] = &[
     },
     Example { name: "guard", text: include_str!("guard.antics"), files: &[] },
     Example { name: "platformer", text: include_str!("platformer.antics"), files: &[] },
+    Example { name: "siege", text: include_str!("siege.antics"), files: &[] },
 ];
 
 impl Example {

@@ -258,7 +258,8 @@ fn every_example_can_be_copied_and_run() {
     let folder = Folder::with(&[]);
     let listed = folder.run("examples").out;
     let names: Vec<_> = listed.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(names, ["cycle", "chase", "colony", "guard", "platformer"]);
+    assert_eq!(names[..3], ["cycle", "chase", "colony"]);
+    assert_eq!(names.len(), antics_examples::EXAMPLES.len());
     for name in names {
         assert_eq!(folder.run(&format!("new deep/my_{name} --from {name}")).status, 0);
         assert_eq!(folder.run(&format!("check deep/my_{name}.antics")).err, "", "its art came too");

@@ -49,10 +49,6 @@ fn build(source: &Source, parts: &[uses::File], files: &dyn Sources) -> (Option<
     let trees: Vec<_> = parts.iter().map(parse).collect();
     let mut diagnostics: Vec<_> = trees.iter().flat_map(|tree| tree.errors.clone()).collect();
     let roots: Vec<_> = trees.iter().map(|tree| tree.root()).collect();
-    // A reserved form may declare anything, so no name can be called unknown beside one.
-    if roots.iter().any(|root| root.holds(antics_syntax::Kind::Reserved)) {
-        return (None, diagnostics);
-    }
     let parsed = diagnostics.len();
     let model = check::check(&roots, parts, files, &mut diagnostics);
     let program = lower::lower(&model, source, &mut diagnostics);

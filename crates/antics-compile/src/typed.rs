@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::Span;
-use crate::program::{self, Arrow, CallId, Comparison, EventId, FloatOp, MachineId, StateId, Type, id};
+use crate::program::{
+    self, Arrow, CallId, Comparison, EventId, FloatOp, MachineId, PlaneId, StateId, Type, id,
+};
 
 id!(DefinitionId);
 id!(LocalId);
@@ -23,6 +25,11 @@ pub struct Model {
     pub tests: Vec<Test>,
     pub tiles: Vec<program::Tile>,
     pub size: Option<Size>,
+    pub terrain: Option<program::Terrain>,
+    pub moves_straight: bool,
+    /// Each with its spread and its fade.
+    pub planes: Vec<(program::Plane, [Option<Expr>; 2])>,
+    pub keys: Vec<(DefinitionId, program::Keys)>,
     pub start: Vec<Expr>,
     pub has_world: bool,
     pub metrics: Vec<(String, Expr)>,
@@ -155,6 +162,13 @@ pub enum Step {
         task: CallId,
         arguments: Vec<Expr>,
         result: Option<LocalId>,
+        span: Span,
+    },
+    /// The goal is an optional cell.
+    Walk {
+        goal: Expr,
+        within: Expr,
+        pace: Expr,
         span: Span,
     },
     First(Vec<Step>),
@@ -309,9 +323,35 @@ pub enum ExprKind {
         arguments: Vec<Expr>,
         at: Option<Box<Expr>>,
     },
+    Plane(PlaneId, Box<Expr>),
+    Sense(Box<Sense>),
     Message(Box<Message>),
     Do(Box<Step>),
     Testing(Box<Testing>),
+}
+
+pub enum Sense {
+    /// `but_self` says whether the agent that asks is left out.
+    Agents {
+        machine: MachineId,
+        state: StateId,
+        centre: Expr,
+        radius: Expr,
+        but_self: bool,
+    },
+    Tiles {
+        tile: Expr,
+        centre: Expr,
+        radius: Expr,
+    },
+    /// A cone is the way that it faces, and its whole angle in degrees.
+    Sees {
+        from: Expr,
+        to: Expr,
+        range: Option<Expr>,
+        cone: Option<[Expr; 2]>,
+    },
+    PathCost([Expr; 2]),
 }
 
 pub enum Message {
@@ -385,6 +425,8 @@ pub enum Builtin {
     Despawn,
     /// An agent as an optional, which is `none` if it is gone.
     Living,
+    /// An optional agent's cell, as an optional.
+    CellOf,
     /// Faults, since this agent's kind lacks what was asked for.
     WrongKind,
 }
@@ -421,6 +463,7 @@ pub enum Root {
     World(DefinitionId),
     Pos,
     Tile(Expr),
+    Plane(PlaneId, Expr),
     /// In a test: another agent's variable, or with none its cell.
     Other(Expr, Option<DefinitionId>),
 }

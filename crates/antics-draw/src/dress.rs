@@ -72,8 +72,7 @@ impl Dresser {
     }
 
     fn tiles(&self, tiles: &[program::Tile]) -> Vec<TileLook> {
-        let bare =
-            [program::Tile { name: String::new(), glyphs: ".".into(), solid: false, look: <_>::default() }];
+        let bare = [program::Tile { glyphs: ".".into(), ..Default::default() }];
         let (mut pale, mut walls) = (0, 0);
         let dress = |(index, tile): (usize, &program::Tile)| {
             let sprite = self.sprite(&tile.look);

@@ -6,6 +6,9 @@ use std::ops::Range;
 use antics_compile::program::{Instruction, Machine, MachineId, Program, Routine, RoutineId, StateId};
 
 use crate::Cause;
+use antics_grid::Paths;
+
+use crate::crowd::Crowd;
 use crate::data::Common;
 use crate::data::chunk::Chunk;
 use crate::data::lists::{Lists, Mover};
@@ -66,6 +69,8 @@ pub struct Outlook<'a> {
     pub common: &'a Common,
     pub world: &'a Chunk,
     pub others: &'a [Population],
+    pub crowds: &'a [Crowd],
+    pub paths: &'a Paths,
     pub tracing: bool,
 }
 
@@ -112,6 +117,14 @@ impl<'a> Env<'a> for Apart<'a, '_> {
 
     fn common(&self) -> &Common {
         self.outlook.common
+    }
+
+    fn paths(&self) -> &Paths {
+        self.outlook.paths
+    }
+
+    fn crowd(&self, machine: MachineId) -> &Crowd {
+        &self.outlook.crowds[machine.index()]
     }
 
     fn young(&self) -> &[i32] {

@@ -26,6 +26,14 @@ pub fn state_hash(program: &Program, data: &Data) -> u64 {
     let mut hasher = Hasher { program, data, state: Xxh3::new(), pending: Vec::new() };
     hasher.add(data.common.now as u64);
     hasher.grid();
+    let mut planes: Vec<_> =
+        program.planes.iter().map(|plane| &plane.name).zip(&data.common.planes).collect();
+    planes.retain(|(_, plane)| plane.values.iter().any(|&value| value != 0.0));
+    planes.sort_by_key(|(name, _)| *name);
+    for (name, plane) in planes {
+        hasher.add(key(name));
+        plane.values.iter().for_each(|&value| hasher.float(value));
+    }
     let mut machines: Vec<MachineId> = (0..program.machines.len()).map(MachineId::new).collect();
     machines.retain(|&id| data.common.tally(id, StateId::ROOT).entries > 0);
     machines.sort_by_key(|&id| &program.machine(id).name);
@@ -55,6 +63,10 @@ impl<'a> Hasher<'a> {
             self.state.update(&self.pending);
             self.pending.clear();
         }
+    }
+
+    fn float(&mut self, float: f64) {
+        self.add(if float.is_nan() { u64::MAX } else { float.to_bits() });
     }
 
     fn grid(&mut self) {
@@ -178,7 +190,7 @@ impl<'a> Hasher<'a> {
         match (ty, ty.item()) {
             (Type::Float | Type::Vec2 | Type::Vec3, _) => {
                 let floats = words[..ty.size()].chunks(2).map(float_from_words);
-                floats.for_each(|float| self.add(if float.is_nan() { u64::MAX } else { float.to_bits() }));
+                floats.for_each(|float| self.float(float));
             }
             (Type::Tile, _) => self.add(key(&self.program.tiles[words[0] as usize].name)),
             (Type::Enum(id), _) => self.add(key(&self.program.enums[id.index()].variants[words[0] as usize])),

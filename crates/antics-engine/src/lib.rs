@@ -7,6 +7,7 @@
 
 mod agent;
 mod apart;
+mod crowd;
 mod data;
 mod decide;
 mod exec;

@@ -5,12 +5,14 @@ use std::ops::Range;
 
 use antics_compile::program::{
     AgentId, Column, Instruction, IntOp, Machine, MachineId, Op, Program, Routine, RoutineId, SharedOp,
-    StateId,
+    StateId, Type,
 };
-use antics_grid::Grid;
+use antics_grid::{Grid, Paths, Terrain};
 
+use crate::crowd::Crowd;
 use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
+use crate::data::plane::Plane;
 use crate::data::population::{Population, Seat};
 use crate::data::post::MAX_POST;
 use crate::data::{Common, Data};
@@ -24,6 +26,8 @@ use crate::{Cause, Report};
 
 /// How many agents there may be, counting those despawned in the current phase.
 pub const MAX_AGENTS: usize = 50_000_000;
+/// How many cells all fields may have together.
+pub const MAX_FIELD_CELLS: usize = 1 << 27;
 /// How often newborns may spawn more as they enter their first states, within one phase.
 pub const MAX_GENERATIONS: u32 = 1000;
 
@@ -33,6 +37,9 @@ pub struct Ledger {
     pub reports: Vec<Report>,
     pub tracing: bool,
     pub trial: Trial,
+    pub paths: Paths,
+    /// For each machine.
+    pub crowds: Vec<Crowd>,
     young: Vec<i32>,
     /// Those that are yet to enter their first states, as runs of numbers in order of birth.
     newborn: Vec<(MachineId, Range<i32>)>,
@@ -52,7 +59,11 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn new(program: &Program) -> Ledger {
-        Ledger { birth_file: Scalars::new(&program.registers), ..Ledger::default() }
+        Ledger {
+            crowds: program.machines.iter().map(|_| Crowd::default()).collect(),
+            birth_file: Scalars::new(&program.registers),
+            ..Ledger::default()
+        }
     }
 }
 
@@ -104,6 +115,10 @@ impl<'p, 'a> Live<'p, 'a> {
         let row = self.turn_to(id, seat);
         if let Some(cell) = cell {
             self.own_mut().set_pos(row, cell);
+            if self.ledger.crowds[id.index()].is_current {
+                let number = self.own().number(row);
+                self.ledger.crowds[id.index()].insert(seat, number, cell);
+            }
             if machine.solid {
                 self.data.common.grid.set_occupied(cell, true);
             }
@@ -141,7 +156,23 @@ impl<'p, 'a> Live<'p, 'a> {
             self.data.common.grid.set_occupied(left, false);
             self.data.common.grid.set_occupied(cell, true);
             self.own_mut().set_pos(row, cell);
+            self.note_move(row);
         }
+    }
+
+    fn make_grid(&mut self, size: [i32; 2], wrap: bool) -> Result<(), Cause> {
+        let tiles = &self.program.tiles;
+        let solid: Vec<bool> = tiles.iter().map(|tile| tile.solid).collect();
+        let kinds: Vec<_> =
+            tiles.iter().map(|tile| Terrain { opaque: tile.opaque, cost: tile.cost }).collect();
+        let mut grid = Grid::new(size, wrap, &solid)
+            .ok_or(Cause::GridSize(size))?
+            .with_terrain(&kinds, !self.program.moves_straight);
+        for (index, &tile) in (0..).zip(self.program.terrain.iter().flat_map(|terrain| &terrain.tiles)) {
+            grid.set([index % size[0], index / size[0]], tile);
+        }
+        self.data.common.grid = grid;
+        Ok(())
     }
 
     fn place(&mut self, row: usize, tile: u8, over: u8) -> Result<[i32; 2], Cause> {
@@ -192,7 +223,9 @@ impl<'p, 'a> Live<'p, 'a> {
             }
         }
         (self.ledger.generation, self.ledger.posts) = (0, 0);
-        self.data.populations.iter_mut().for_each(Population::sweep);
+        for (population, crowd) in self.data.populations.iter_mut().zip(&mut self.ledger.crowds) {
+            crowd.is_current &= !population.sweep();
+        }
         self.ledger.rows =
             self.data.common.census.iter().map(|states| states[StateId::ROOT.index()].now as usize).sum();
         self.data.common.lists.append(&mut self.ledger.young);
@@ -234,6 +267,28 @@ impl<'p> Env<'p> for Live<'p, '_> {
 
     fn common(&self) -> &Common {
         &self.data.common
+    }
+
+    fn paths(&self) -> &Paths {
+        &self.ledger.paths
+    }
+
+    fn crowd(&self, machine: MachineId) -> &Crowd {
+        &self.ledger.crowds[machine.index()]
+    }
+
+    fn gather(&mut self, machine: MachineId) {
+        let crowd = &mut self.ledger.crowds[machine.index()];
+        if !crowd.is_current {
+            crowd.build(&self.data.populations[machine.index()], &self.data.common.grid);
+        }
+    }
+
+    fn note_move(&mut self, row: usize) {
+        if self.crowd(self.machine_id).is_current {
+            let cell = self.own().pos(row);
+            self.ledger.crowds[self.machine_id.index()].relocate(Seat { chunk: self.chunk, row }, cell);
+        }
     }
 
     fn young(&self) -> &[i32] {
@@ -309,9 +364,24 @@ impl<'p> Env<'p> for Live<'p, '_> {
                     regs[0],
                 );
             }
-            SharedOp::MakeGrid { wrap } => {
-                let (size, solid) = ([int(0), int(1)], self.program.tiles.iter().map(|tile| tile.solid));
-                *grid = Grid::new(size, wrap, &solid.collect::<Vec<_>>()).ok_or(Cause::GridSize(size))?;
+            SharedOp::MakeGrid { wrap } => self.make_grid([int(0), int(1)], wrap)?,
+            SharedOp::MakePlane(id) => {
+                let ([spread, fade], cells) = (
+                    [0, 1].map(|index| file.float(regs[index])),
+                    grid.width() as usize * grid.height() as usize,
+                );
+                if ![spread, fade].iter().all(|share| (0.0..=1.0).contains(share)) {
+                    return Err(Cause::NotAShare);
+                } else if cells * self.program.planes.len() > MAX_FIELD_CELLS {
+                    return Err(Cause::FieldsTooLarge);
+                }
+                self.data.common.planes[id.index()] = Plane { values: vec![0.0; cells], spread, fade };
+            }
+            SharedOp::SetPlane(id) => {
+                let (cell, is_float) = ([int(0), int(1)], self.program.planes[id.index()].ty == Type::Float);
+                let index = Plane::index(grid, cell).ok_or(Cause::OffGrid(cell))?;
+                self.data.common.planes[id.index()].values[index] =
+                    if is_float { file.float(regs[2]) } else { int(2).into() };
             }
             SharedOp::SetTile => {
                 let cell = [int(0), int(1)];

@@ -7,6 +7,7 @@ use antics_compile::program::{AgentId, MachineId, Program, Setting, StateId, Typ
 use crate::apart::{Outbox, Outlook};
 use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
+use crate::data::plane::Scratch;
 use crate::data::population::Population;
 use crate::data::post::Posted;
 use crate::data::{Common, Data};
@@ -44,6 +45,7 @@ pub struct Engine {
     /// The size at which the arena of lists is next rid of those that nobody holds.
     collect_at: usize,
     spare_lists: Vec<i32>,
+    scratch: Scratch,
 }
 
 impl Engine {
@@ -63,6 +65,7 @@ impl Engine {
             outboxes: program.machines.iter().map(|_| Vec::new()).collect(),
             collect_at: 0,
             spare_lists: Vec::new(),
+            scratch: Scratch::default(),
         }
     }
 
@@ -126,11 +129,16 @@ impl Engine {
         }
         for phase in [Phase::Decide, Phase::Act] {
             self.run_apart(phase, program, data);
+            self.ledger.crowds.iter_mut().for_each(|crowd| crowd.is_current = false);
             self.empty_outboxes(program, data);
             let mut live = Live::new(program, data, &mut self.ledger);
             self.turns.take(&mut live, &mut self.file, &mut self.pass);
             live.settle(&mut self.file);
         }
+        data.common
+            .planes
+            .iter_mut()
+            .for_each(|plane| plane.pass_a_tick(&data.common.grid, &mut self.scratch));
         self.end_tick(program, data);
     }
 
@@ -165,6 +173,9 @@ impl Engine {
                 seen.copy_watched(population, machine);
             }
         }
+        for id in program.kinds().filter(|&id| program.machine(id).is_sought_by_agents) {
+            Live::new(program, data, &mut self.ledger).gather(id);
+        }
         let chunks = data.populations.iter().map(|population| population.chunks.len()).sum::<usize>();
         let is_shared = chunks > FEWEST_SHARED_CHUNKS && self.start_threads(program);
         let Some((world, populations)) = data.populations.split_first_mut() else { return };
@@ -173,6 +184,8 @@ impl Engine {
             common: &data.common,
             world: &world.chunks[0],
             others: &self.seen,
+            crowds: &self.ledger.crowds,
+            paths: &self.ledger.paths,
             tracing: self.ledger.tracing,
         };
         let share_count = if is_shared { self.workers.len() * SHARES_A_THREAD } else { 1 };

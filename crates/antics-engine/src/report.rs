@@ -8,7 +8,7 @@ use crate::apart::AGENT_ALLOWANCE;
 use crate::data::aside::{MAILBOX, WORLD_MAILBOX};
 use crate::data::post::{MAX_POST, TaskId};
 use crate::decide::{MAX_PUSHES, MAX_STEPS};
-use crate::live::{MAX_AGENTS, MAX_GENERATIONS};
+use crate::live::{MAX_AGENTS, MAX_FIELD_CELLS, MAX_GENERATIONS};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -68,6 +68,8 @@ pub enum Cause {
     GridSize([i32; 2]),
     Gone(AgentId),
     WrongKind(AgentId),
+    NotAShare,
+    FieldsTooLarge,
     TooManyPasses,
     TooManyPosts,
     TooManyLivePosts,
@@ -151,6 +153,13 @@ impl Cause {
             Cause::WrongKind(agent) => (
                 format!("{} has no such variable", program.agent_name(agent)),
                 "test its kind first, with `… is Kind`",
+            ),
+            Cause::NotAShare => {
+                ("a field's spread and fade are shares, from 0 to 1".into(), "for 10%, write 0.1")
+            }
+            Cause::FieldsTooLarge => (
+                format!("all fields together have at most {MAX_FIELD_CELLS} cells"),
+                "use fewer, or a smaller grid",
             ),
             Cause::TooManyPasses => {
                 ("loops have made too many passes for one tick".into(), "spread the work over several ticks")

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use antics_compile::Program;
-use antics_compile::program::{AgentId, MachineId, RoutineId, Setting, StateId, Value};
-use antics_grid::Grid;
+use antics_compile::program::{
+    AgentId, Instruction, MachineId, Op, RoutineId, SenseOp, Setting, StateId, Value,
+};
+use antics_grid::{Grid, Paths};
 
 use crate::apart::{Allowance, Apart, Outbox, Outlook};
+use crate::crowd::Crowd;
 use crate::data::Data;
 use crate::data::chunk::Chunk;
 use crate::exec::File;
@@ -113,7 +116,12 @@ impl Sim {
     fn check_invariants(&mut self) {
         let tick = self.now();
         for (index, invariant) in self.program.invariants.iter().enumerate() {
-            let outcome = self.onlooker.run(&self.program, &self.data, invariant.test, |_, _| ());
+            let outcome = self.onlooker.run(
+                &self.program,
+                (&self.data, &self.engine.ledger.paths),
+                invariant.test,
+                |_, _| (),
+            );
             let is_broken = !matches!(outcome, Ok(Some(())));
             if !std::mem::replace(&mut self.broken[index], is_broken) && is_broken {
                 let event = Event::Broken { invariant: index, fault: outcome.err() };
@@ -151,6 +159,11 @@ impl Sim {
 
     pub fn grid(&self) -> Option<&Grid> {
         self.program.has_grid().then_some(&self.data.common.grid)
+    }
+
+    /// The values of each of the program's fields, row by row.
+    pub fn fields(&self) -> impl Iterator<Item = &[f64]> {
+        self.data.common.planes.iter().map(|plane| &plane.values[..])
     }
 
     /// How many agents are in a state. The root's count is the machine's.
@@ -197,11 +210,16 @@ impl Sim {
     pub fn metrics(&self) -> Vec<Result<Value, Fault>> {
         let mut onlooker = Onlooker::new(&self.program);
         let values = self.program.metrics.iter().map(|metric| {
-            let value = onlooker.run(&self.program, &self.data, metric.routine, |file, env| {
-                let mut words = Vec::new();
-                file.read(&self.program.routine(metric.routine).outputs, &mut words);
-                self.program.read(&metric.ty, &words, &Seen(env))
-            });
+            let value = onlooker.run(
+                &self.program,
+                (&self.data, &self.engine.ledger.paths),
+                metric.routine,
+                |file, env| {
+                    let mut words = Vec::new();
+                    file.read(&self.program.routine(metric.routine).outputs, &mut words);
+                    self.program.read(&metric.ty, &words, &Seen(env))
+                },
+            );
             value.map(|value| value.unwrap_or(Value::None))
         });
         values.collect()
@@ -219,25 +237,35 @@ struct Onlooker {
     chunk: Chunk,
     outbox: Outbox,
     young: Vec<i32>,
+    crowds: Vec<Crowd>,
 }
 
 impl Onlooker {
     fn new(program: &Program) -> Onlooker {
-        let (chunk, outbox, young) = Default::default();
-        Onlooker { file: Scalars::new(&program.registers), chunk, outbox, young }
+        let ((chunk, outbox, young), crowds) =
+            (Default::default(), program.machines.iter().map(|_| Crowd::default()).collect());
+        Onlooker { file: Scalars::new(&program.registers), chunk, outbox, young, crowds }
     }
 
     /// What `read` makes of the result, if the routine reaches its end.
     fn run<T>(
         &mut self,
         program: &Program,
-        data: &Data,
+        (data, paths): (&Data, &Paths),
         routine: RoutineId,
         read: impl FnOnce(&Scalars, &Apart) -> T,
     ) -> Result<Option<T>, Fault> {
         let (world, machine_id) = (&data.populations[MachineId::WORLD.index()].chunks[0], MachineId::WORLD);
-        let outlook =
-            Outlook { program, common: &data.common, world, others: &data.populations, tracing: false };
+        for (index, crowd) in
+            self.crowds.iter_mut().enumerate().filter(|(index, _)| program.machines[*index].is_sought)
+        {
+            let seeks = |line: &Instruction| matches!(line.op, Op::Sense { op: SenseOp::Agents(id), .. } if id.index() == index);
+            if program.routine(routine).code.iter().any(seeks) {
+                crowd.build(&data.populations[index], &data.common.grid);
+            }
+        }
+        let (common, others) = (&data.common, &data.populations);
+        let outlook = Outlook { program, common, world, others, crowds: &self.crowds, paths, tracing: false };
         self.young.clear();
         let machine = program.machine(machine_id);
         let mut env = Apart {

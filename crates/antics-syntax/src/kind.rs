@@ -21,8 +21,6 @@ pub enum Kind {
     Model,
     /// What could not be read, or stands where something is missing.
     Error,
-    /// A form that the language sets aside but does not run.
-    Reserved,
     Name,
     /// Names.
     Path,
@@ -68,7 +66,7 @@ pub enum Kind {
     Instance,
     /// Expressions.
     Holds,
-    /// `Name`, `Type`?, `Value`?
+    /// `Name`, `Type`?, `Value`?, `From`?
     Input,
     /// `Name`, `Value`
     Slots,
@@ -103,8 +101,16 @@ pub enum Kind {
     Candidate,
     /// Two expressions, `Flag`?
     Size,
-    /// `Name`, `Text`?, then any of `Flag`, `Look` and a `Body` of looks.
+    /// `Text` or `LongText`, `Flag`?
+    Map,
+    /// An expression.
+    Moves,
+    /// `Name`, `Type`?, then any of `Spread`, `Fade` and `Look`.
+    Plane,
+    /// `Name`, `Text`?, then any of `Flag`, `Cost`, `From`, `Look` and a `Body` of looks.
     Tile,
+    /// On a tile: the `Name` `layer` or `property`, `Text`, `Value`? On an input: an expression.
+    From,
     /// `Name`, expressions.
     Look,
 
@@ -134,6 +140,10 @@ pub enum Kind {
     Lasting,
     /// The expression after `margin`.
     Margin,
+    /// The expression after `cost`, `spread` or `fade`.
+    Cost,
+    Spread,
+    Fade,
     /// The expression after `until`.
     Until,
     /// The number after `for`, in a `test`.
@@ -197,6 +207,8 @@ pub enum Kind {
     /// A `Piece` for each run of characters, and an expression for each `{hole}`.
     Text,
     Piece,
+    /// Text in triple quotes, with them.
+    LongText,
     /// `true`, `false`, `none`, `self` or `world`.
     Keyword,
     /// Expressions.

@@ -11,7 +11,7 @@ use crate::typed::{Builtin, Expr, ExprKind, Owner};
 use crate::{Diagnostic, Span};
 
 /// Each function, and how it is called.
-pub(super) const FUNCTIONS: [(&str, &str); 42] = [
+pub(super) const FUNCTIONS: [(&str, &str); 48] = [
     ("abs", "abs(number)"),
     ("sign", "sign(number)"),
     ("min", "min(a, b)"),
@@ -54,6 +54,12 @@ pub(super) const FUNCTIONS: [(&str, &str); 42] = [
     ("step", "step(offset)"),
     ("place", "place(tile, over)"),
     ("border", "border(tile)"),
+    ("at", "at(cell, Kind)"),
+    ("within", "within(radius, Kind)"),
+    ("sees", "sees(cell)"),
+    ("path_cost", "path_cost(cell, cell)"),
+    ("walk_to", "walk_to(cell)"),
+    ("marks", "marks(\"name\")"),
 ];
 
 /// The operation of a function on floats, and how many it takes.
@@ -92,7 +98,11 @@ impl Checker<'_> {
         if is_grid && !self.needs_grid(&format!("`{name}`"), span) {
             return self.unknown(span);
         }
+        if let Some(sense) = self.sense(name, arguments, span) {
+            return sense;
+        }
         let call = match (name, arguments) {
+            ("marks", _) => Some(self.marks(arguments, span)),
             ("random", &[range]) => self.range(range).map(|range| {
                 self.does([Effect::Draws], span);
                 let ty = range.low.ty.clone();
@@ -188,7 +198,7 @@ impl Checker<'_> {
     }
 
     /// An agent's cell, or any other value as it is.
-    fn place_of(&mut self, value: Expr) -> Expr {
+    pub(super) fn place_of(&mut self, value: Expr) -> Expr {
         let (Type::Agent(_), span) = (&value.ty, value.span) else { return value };
         self.does([Effect::Locates], span);
         let owner = if let ExprKind::This = value.kind { Owner::This } else { Owner::Other(Box::new(value)) };

@@ -81,9 +81,6 @@ impl Checker<'_> {
             _ if self.events.contains_key(name) => {
                 format!("it is an event: write `raise {name}` or `send {name} to …`")
             }
-            _ if matches!(name, "walk_to" | "path_cost" | "sees" | "within" | "at" | "marks") => {
-                "paths and senses are not in this version of Antics".into()
-            }
             _ if matches!(name, "str" | "text") => "put the value in text: \"{…}\"".into(),
             _ if name.starts_with("Vector") => "write `cell(x, y)`, `vec2(x, y)` or `vec3(x, y, z)`".into(),
             _ if name.starts_with("rand") && name.len() != "random".len() => {
@@ -233,7 +230,9 @@ impl Checker<'_> {
                 _ => miscount,
             };
         let hint = format!("write `{name}({})`", names.join(", "));
-        self.report(Diagnostic::error(at, message, hint).related(declared, "it is declared here"));
+        // A built-in function is declared nowhere.
+        let related = (declared != Span::default()).then(|| (declared, "it is declared here".into()));
+        self.report(Diagnostic { related, ..Diagnostic::error(at, message, hint) });
         None
     }
 

@@ -18,7 +18,10 @@ impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, top: &[Node<'a>]) {
         let all = |kind| top.iter().copied().filter(move |node| node.kind() == kind);
         let world = self.only(all(Kind::World), "`world`");
-        let size = world.and_then(|world| self.only(world.nth(0).all(Kind::Size), "`size`"));
+        let members = world.map(|world| listed(world, Kind::Body)).unwrap_or_default();
+        let sizes = members.iter().copied().filter(|member| matches!(member.kind(), Kind::Size | Kind::Map));
+        let size = self.only(sizes, "`size` or `map`");
+        self.only(members.iter().copied().filter(|member| member.kind() == Kind::Moves), "`moves`");
         self.has_grid = size.is_some() || world.is_some_and(|world| world.nth(0).find(Kind::Tile).is_some());
         self.wraps = size.is_some_and(|size| size.has_flag("wrap"));
         // Files that use one another may each state the rate.
@@ -54,10 +57,12 @@ impl<'a> Checker<'a> {
                 self.error(
                     tile.keyword().span(),
                     "this world has tiles but no grid",
-                    "add `size 20, 10` to it",
+                    "add `size 20, 10` or a `map` to it",
                 );
             }
-            (Some(_), None) => self.add_tile("ground", false),
+            (Some(_), None) => {
+                self.model.tiles.push(program::Tile { name: "ground".into(), ..Default::default() })
+            }
             _ => {}
         }
         let shares = top
@@ -227,7 +232,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_member(&mut self, home: Home, member: Node<'a>, rules: &mut u32) {
         let (kind, word) = (member.kind(), member.keyword());
-        let world_only = matches!(kind, Kind::Size | Kind::Tile) || word.text() == "start";
+        let world_only = matches!(kind, Kind::Size | Kind::Tile | Kind::Map | Kind::Moves | Kind::Plane)
+            || word.text() == "start";
         match kind {
             _ if world_only && home != (MachineId::WORLD, StateId::ROOT) => {
                 let hint = if word.text() == "start" { "here, write `enter`" } else { "move it there" };
@@ -262,6 +268,7 @@ impl<'a> Checker<'a> {
             Kind::Fn => drop(self.definition(member, Sort::Function, Some(home))),
             Kind::Event | Kind::Command | Kind::Task => self.declare_signature(member, Some(home)),
             Kind::State => self.child(home, member, rules),
+            Kind::Plane if home == (MachineId::WORLD, StateId::ROOT) => self.declare_plane(member),
             Kind::Tile if home == (MachineId::WORLD, StateId::ROOT) => self.tile(member),
             _ => *rules += u32::from(kind == Kind::Rule),
         }
@@ -303,15 +310,13 @@ impl<'a> Checker<'a> {
             self.error(node.nth(0).span(), message, "this one is too many");
         }
         self.global(node.nth(0), Global::Tile(self.model.tiles.len() as i32));
-        self.add_tile(&node.nth(0).name(), node.has_flag("solid"));
-    }
-
-    fn add_tile(&mut self, name: &str, solid: bool) {
+        let (solid, opaque, cost) = (node.has_flag("solid"), node.has_flag("opaque"), self.tile_cost(node));
         self.model.tiles.push(program::Tile {
-            name: name.into(),
-            glyphs: String::new(),
+            name: node.nth(0).name().into(),
             solid,
-            look: Default::default(),
+            opaque,
+            cost,
+            ..Default::default()
         });
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Checker;
-use crate::program::MachineId;
+use crate::program::{MachineId, PlaneId};
 use crate::typed::DefinitionId;
 use crate::{Diagnostic, Span};
 
@@ -31,6 +31,7 @@ pub(super) enum Effect {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Common {
     Tiles,
+    Plane(PlaneId),
     Variable(DefinitionId),
     /// Which agents of a kind there are.
     Agents(MachineId),
@@ -162,6 +163,7 @@ impl Checker<'_> {
         for common in tick.tested.intersection(&tick.written) {
             let thing = match common {
                 Common::Tiles => "a tile".into(),
+                Common::Plane(id) => format!("`{}`", self.model.planes[id.index()].0.name),
                 Common::Agents(machine) => format!("which `{}`s there are", self.chart(*machine).name),
                 Common::Variable(id) => format!("`world.{}`", self.model.definitions[id.index()].name),
             };

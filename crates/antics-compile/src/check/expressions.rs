@@ -2,7 +2,7 @@
 
 use antics_syntax::{Kind, Node, closest, unescape};
 
-use super::effects::{Effect, Setting};
+use super::effects::{Common, Effect, Setting};
 use super::names::{Global, dotted};
 use super::types::is_number;
 use super::{Checker, Want, expr};
@@ -344,6 +344,14 @@ impl Checker<'_> {
     }
 
     fn index(&mut self, node: Node) -> Expr {
+        if let Some((id, ty)) = self.plane_named(node.nth(0)) {
+            self.reads(Common::Plane(id), node.span());
+            return expr(
+                ExprKind::Plane(id, Box::new(self.typed(node.nth(1), &Type::Cell))),
+                ty,
+                node.span(),
+            );
+        }
         let (list, index) = (self.value(node.nth(0)), self.typed(node.nth(1), &Type::Int));
         let ty = self.item_type(&list.ty, list.span);
         expr(ExprKind::Index(Box::new(list), Box::new(index)), ty, node.span())

@@ -6,7 +6,7 @@ use super::effects::{Common, Effect, Setting};
 use super::{Checker, Context, Home, Returns, Want, expr};
 use crate::Diagnostic;
 use crate::program::{MachineId, StateId, Type};
-use crate::typed::{Expr, ExprKind, Machine, Size};
+use crate::typed::{Expr, ExprKind, Machine};
 
 /// The keyword that a node starts with. The parser has reported it if it is misspelt.
 pub(super) fn keyword(node: Node, known: &[&'static str]) -> &'static str {
@@ -27,6 +27,11 @@ impl Checker<'_> {
                 Kind::Holds => node.nodes().for_each(|held| self.hold(home, held)),
                 Kind::Look => self.state_look(home, node),
                 Kind::Size if in_world => self.size(node),
+                Kind::Moves if in_world => self.moves_line(node),
+                Kind::Plane if in_world => self.plane_rates(node),
+                Kind::Input => {
+                    node.part(Kind::From).into_iter().for_each(|keys| self.keys(node.nth(0), keys))
+                }
                 Kind::Tile if in_world => {
                     self.tile_looks(tiles, node);
                     tiles += 1;
@@ -53,13 +58,6 @@ impl Checker<'_> {
             machine.steps_ahead =
                 act.has(Effect::Steps) && !(contend || machine.chart.solid || act.has(Effect::Jumps));
         }
-    }
-
-    fn size(&mut self, node: Node) {
-        let ([width, height], _) = self.within(Context::new(None, Setting::Fixed("the grid's size")), |c| {
-            [0, 1].map(|index| c.typed(node.nth(index), &Type::Int))
-        });
-        self.model.size = Some(Size { width, height, wrap: self.wraps });
     }
 
     /// A block that gives nothing, and that a bare `return` leaves.

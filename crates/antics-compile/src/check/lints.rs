@@ -10,7 +10,7 @@ use crate::{Diagnostic, Span};
 /// Where a step may fail, if it may.
 fn failing(step: &Step) -> Option<Span> {
     match step {
-        Step::Task { span, .. } => Some(*span),
+        Step::Task { span, .. } | Step::Walk { span, .. } => Some(*span),
         Step::Require(cause) | Step::While(cause, _) | Step::Timeout(cause, _) => Some(cause.span),
         Step::Sequence(steps) | Step::Together { branches: steps, .. } => steps.iter().find_map(failing),
         Step::First(branches) => branches.iter().map(failing).collect::<Option<Vec<_>>>()?.pop(),

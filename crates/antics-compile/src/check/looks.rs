@@ -63,7 +63,7 @@ impl Checker<'_> {
         self.model.machines[machine.index()].chart.states[state.index()].look = look;
     }
 
-    fn look(&mut self, node: Node, look: &mut Look, in_world: bool) {
+    pub(super) fn look(&mut self, node: Node, look: &mut Look, in_world: bool) {
         if node.holds(Kind::Error) {
             return;
         }

@@ -12,9 +12,11 @@ mod declare;
 mod definitions;
 mod effects;
 mod expressions;
+mod grid;
 mod handlers;
 mod lints;
 mod looks;
+mod maps;
 mod messages;
 mod names;
 mod operators;
@@ -22,6 +24,7 @@ mod parts;
 mod records;
 mod reports;
 mod rules;
+mod senses;
 mod statements;
 mod states;
 mod steps;
@@ -80,6 +83,7 @@ pub fn check(
     for index in 0..checker.records.len() {
         checker.record_type(index, Span::default());
     }
+    checker.terrain();
     checker.resolve_signatures();
     checker.find_senders(&top);
     checker.initial_states();

@@ -6,7 +6,7 @@ use antics_syntax::{Kind, Node, closest};
 
 use super::effects::{Common, Effect};
 use super::{Checker, Home, Want, expr};
-use crate::program::{CallId, EnumId, MachineId, StateId, Type};
+use crate::program::{CallId, EnumId, MachineId, PlaneId, StateId, Type};
 use crate::typed::{Builtin, DefinitionId, Expr, ExprKind, LocalId, Owner, Sort};
 use crate::{Diagnostic, Span};
 
@@ -15,6 +15,7 @@ pub(super) enum Global {
     Machine(MachineId),
     Enum(EnumId),
     Tile(i32),
+    Plane(PlaneId),
     /// Indices into the checker's records and parts.
     Record(usize),
     Part(usize),
@@ -26,6 +27,7 @@ impl Global {
             Global::Machine(_) => "a machine",
             Global::Enum(_) => "an enum",
             Global::Tile(_) => "a tile",
+            Global::Plane(_) => "a field",
             Global::Record(_) => "a record",
             Global::Part(_) => "a part",
         }
@@ -164,6 +166,11 @@ impl Checker<'_> {
                     format!("write `{usage}{name}(…)`"),
                 )
             }
+            (_, Some(Global::Plane(_)), _) => self.error(
+                span,
+                format!("`{name}` is a field, which has a value in each cell"),
+                format!("write `{name}[pos]`"),
+            ),
             (_, None, []) => self.built_in_value(&name, span),
             (_, None, several) => {
                 let full =

@@ -123,6 +123,10 @@ impl Checker<'_> {
                 target.path.push(Access::Component(index));
                 Some(Target { ty, ..target })
             }
+            Kind::Index if let Some((id, ty)) = self.plane_named(inner) => {
+                self.shares(Common::Plane(id), span);
+                Target::whole(Root::Plane(id, self.typed(node.nth(1), &Type::Cell)), ty)
+            }
             Kind::Index => {
                 let mut target = self.target(inner)?;
                 let ty = self.item_type(&target.ty, inner.span());

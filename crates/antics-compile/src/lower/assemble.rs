@@ -73,6 +73,7 @@ impl Op {
             Op::Show { operands, .. }
             | Op::Push { operands }
             | Op::Defer { operands, .. }
+            | Op::Sense { operands, .. }
             | Op::Shared(SharedOp::Spawn { operands, .. })
             | Op::Message(
                 MessageOp::Send { operands, .. }

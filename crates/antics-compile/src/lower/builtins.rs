@@ -66,6 +66,17 @@ impl Lowerer<'_> {
                 self.emit(Op::Shared(SharedOp::Place), &[&cell[..], &words].concat());
                 return cell;
             }
+            Builtin::CellOf => {
+                let (cell, Type::Optional(agent)) = (self.variables(&zeros(ty)), &arguments[0].ty) else {
+                    return zeros(ty);
+                };
+                let Type::Agent(machine) = **agent else { return zeros(ty) };
+                self.only_if(words[0], |l| {
+                    let [x, y] = l.load_pos(This::Other(words[1]), machine);
+                    l.set(&cell, &[Word::Int(1), x, y]);
+                });
+                return cell;
+            }
             Builtin::Living => return self.without_the_gone([vec![Word::Int(1)], words].concat(), ty),
             Builtin::WrongKind => {
                 self.emit(Op::WrongKind, &words);
@@ -106,32 +117,44 @@ impl Lowerer<'_> {
         a.iter().zip(b).map(part).collect()
     }
 
-    fn dot(&mut self, a: &[Word], b: &[Word]) -> Word {
+    pub(super) fn dot(&mut self, a: &[Word], b: &[Word]) -> Word {
         let products = self.by_parts(IntOp::Multiply, FloatOp::Multiply, a, b);
         products[1..].iter().fold(products[0], |sum, &product| self.float(FloatOp::Add, sum, product))
     }
 
-    fn length(&mut self, vector: &[Word]) -> Word {
+    pub(super) fn length(&mut self, vector: &[Word]) -> Word {
         let square = self.dot(vector, vector);
         self.float(FloatOp::Sqrt, square, square)
     }
 
-    /// Between cells of a grid that wraps, it goes the shorter way round.
     fn distance(&mut self, a: &[Word], b: &[Word]) -> Word {
-        let wraps = a[0].class() == Class::Int && self.model.size.as_ref().is_some_and(|size| size.wrap);
+        let way = self.way(b, a);
+        self.length(&way)
+    }
+
+    /// The vector from `from` to `to`. Between cells of a grid that wraps, it goes the shorter way round.
+    pub(super) fn way(&mut self, from: &[Word], to: &[Word]) -> Value {
+        let wraps = from[0].class() == Class::Int && self.model.size.as_ref().is_some_and(|size| size.wrap);
         let floats = |l: &mut Self, words: &[Word]| {
             words.iter().map(|&word| l.cast(word, Class::Float)).collect::<Vec<_>>()
         };
-        let (a, b) = (floats(self, a), floats(self, b));
-        let mut way = self.by_parts(IntOp::Subtract, FloatOp::Subtract, &a, &b);
-        if wraps {
-            let size = self.size();
-            let size = floats(self, &size);
-            let forward = self.by_parts(IntOp::Remainder, FloatOp::Remainder, &way, &size);
-            let backward = self.by_parts(IntOp::Subtract, FloatOp::Subtract, &size, &forward);
-            way = self.by_parts(IntOp::Min, FloatOp::Min, &forward, &backward);
+        let (to, from) = (floats(self, to), floats(self, from));
+        let way = self.by_parts(IntOp::Subtract, FloatOp::Subtract, &to, &from);
+        if !wraps {
+            return way;
         }
-        self.length(&way)
+        let size = self.size();
+        let size = floats(self, &size);
+        let forward = self.by_parts(IntOp::Remainder, FloatOp::Remainder, &way, &size);
+        let backward = self.by_parts(IntOp::Subtract, FloatOp::Subtract, &size, &forward);
+        let shorter = |(forward, backward)| {
+            let (is_back, back) = (
+                self.compare(Comparison::Less, backward, forward),
+                self.float(FloatOp::Subtract, Word::Float(0.0), backward),
+            );
+            self.select(is_back, back, forward)
+        };
+        forward.into_iter().zip(backward).map(shorter).collect()
     }
 
     /// A random int from 0 up to, but not including, `count`.

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, Value};
 use crate::Span;
-use crate::program::{Class, Column, Comparison, FloatOp, IntOp, Op, Type, truncate};
+use crate::program::{Class, Column, Comparison, FloatOp, IntOp, Op, SenseOp, Type, truncate};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Word {
@@ -93,8 +93,15 @@ impl Draft {
 
 impl Lowerer<'_> {
     pub(super) fn emit(&mut self, op: Op, words: &[Word]) {
-        let builds =
-            matches!(op, Op::Put(..) | Op::Push { .. } | Op::Extend | Op::Remove(_) | Op::Show { .. });
+        let builds = matches!(
+            op,
+            Op::Put(..)
+                | Op::Push { .. }
+                | Op::Extend
+                | Op::Remove(_)
+                | Op::Show { .. }
+                | Op::Sense { op: SenseOp::Agents(_) | SenseOp::Tiles, .. }
+        );
         if builds || matches!(op, Op::Print | Op::Defer { .. } | Op::Message(_)) {
             self.program.machines[self.running.index()].takes_memory = true;
         }

@@ -79,6 +79,11 @@ impl Lowerer<'_> {
             ExprKind::Component(whole, index) => {
                 return self.glance(whole)[whole.ty.component(*index).1].to_vec();
             }
+            ExprKind::Plane(id, cell) => {
+                let cell = self.value(cell);
+                self.plane(*id, &cell)
+            }
+            ExprKind::Sense(sense) => return self.sense(sense),
             ExprKind::Sender => return self.sender(&expr.ty),
             ExprKind::EventName => self.in_hand(|inbox| &mut inbox.name, &Type::Text)[0],
             ExprKind::Index(list, index) => {

@@ -84,6 +84,7 @@ impl Lowerer<'_> {
                 arguments: typed.bodies[0].arguments.iter().map(field).collect(),
                 solid: chart.solid,
                 on_grid: chart.on_grid,
+                is_sought: chart.is_sought,
                 int_columns: last_fixed.index + 1,
                 ..Machine::default()
             };

@@ -16,6 +16,7 @@ mod machines;
 mod messages;
 mod params;
 mod rules;
+mod senses;
 mod states;
 mod steps;
 mod strands;
@@ -28,8 +29,8 @@ use std::collections::BTreeMap;
 use self::draft::{Draft, Label, Word};
 use self::strands::Script;
 use crate::program::{
-    Column, Invariant, LIST_HEADER, MachineId, Metric, Op, Program, REJECT, RoutineId, SharedOp, StateId,
-    Type,
+    Column, Invariant, KeyBinding, LIST_HEADER, MachineId, Metric, Op, PlaneId, Program, REJECT, RoutineId,
+    SharedOp, StateId, Type,
 };
 use crate::typed::{DefinitionId, LocalId, Model};
 use crate::{Diagnostic, Severity, Source, Span};
@@ -53,6 +54,9 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
             takes_any_event: model.takes_any_event,
             calls: model.calls.clone(),
             tiles: model.tiles.clone(),
+            terrain: model.terrain.clone(),
+            moves_straight: model.moves_straight,
+            planes: model.planes.iter().map(|(plane, _)| plane.clone()).collect(),
             images: model.images.clone(),
             trail: model.trail,
             lists: vec![0; LIST_HEADER],
@@ -224,6 +228,12 @@ impl Lowerer<'_> {
             self.span = size.width.span.to(size.height.span);
             self.emit(Op::Shared(SharedOp::MakeGrid { wrap: size.wrap }), &words);
         }
+        for (index, (_, rates)) in model.planes.iter().enumerate() {
+            let words =
+                rates.each_ref().map(|rate| rate.as_ref().map_or(Word::Float(0.0), |rate| self.word(rate)));
+            self.span = rates.iter().flatten().next().map_or(self.span, |rate| rate.span);
+            self.emit(Op::Shared(SharedOp::MakePlane(PlaneId::new(index))), &words);
+        }
         self.first_values(StateId::ROOT);
         model.start.iter().for_each(|block| self.statement(block));
         let draft = std::mem::replace(&mut self.draft, Draft::new(WORLD_PASSES));
@@ -241,6 +251,11 @@ impl Lowerer<'_> {
             _ => None,
         };
         self.program.marks = model.marks.iter().filter_map(variable).collect();
+        let binding = |&(id, keys): &(DefinitionId, _)| match self.homes[id.index()] {
+            Home::Variable(machine, variable) => Some(KeyBinding { machine, variable, keys }),
+            _ => None,
+        };
+        self.program.keys = model.keys.iter().filter_map(binding).collect();
     }
 
     fn reports(&mut self) {

@@ -6,7 +6,8 @@ use super::strands::{At, Exits};
 use super::{Frame, Lowerer};
 use crate::Span;
 use crate::program::{
-    CallId, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Role, TaskSite, Type, answer,
+    CallId, Class, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Role, SenseOp, TaskSite,
+    Type, answer, stride,
 };
 use crate::typed::{Expr, ExprKind, LocalId, Step};
 
@@ -34,6 +35,10 @@ impl Lowerer<'_> {
             Step::Task { task, arguments, result, span } => {
                 self.span = *span;
                 self.task(at, *task, arguments, *result);
+            }
+            Step::Walk { goal, within, pace, span } => {
+                self.span = *span;
+                self.walk(at, [goal, within, pace]);
             }
             Step::First(branches) => {
                 for branch in branches {
@@ -99,13 +104,53 @@ impl Lowerer<'_> {
         self.bind(end);
     }
 
-    /// A deadline of 0 says that the wait is yet to begin.
-    fn wait(&mut self, at: &mut At, length: &Expr) {
+    /// The strand's deadline, set to 0, which says that the step is yet to begin.
+    fn clear_deadline(&mut self, at: &mut At) -> Column {
         let deadline = at.strand.wait.unwrap_or_else(|| self.slot(at.builder, "wait", Role::Hidden));
         if at.strand.wait.replace(deadline).is_none() {
             at.builder.script.waits.push(deadline);
         }
         self.put(deadline, Word::Int(0));
+        deadline
+    }
+
+    /// A walker keeps only its goal, and asks the way each time that a move is due.
+    fn walk(&mut self, at: &mut At, [goal, within, pace]: [&Expr; 3]) {
+        let kept = ["goal x", "goal y", "within", "pace", "blocked"]
+            .map(|what| self.slot(at.builder, what, Role::Hidden));
+        let (deadline, [begun, is_due, waits]) = (self.clear_deadline(at), [(); 3].map(|()| self.label()));
+        let (place, due) = (self.resume_here(at), self.get(deadline));
+        self.jump_if(due, true, begun);
+        let goal = self.value(goal);
+        self.jump_if(goal[0], false, at.exits.fails);
+        let [within, pace] = [(within, 0), (pace, 1)].map(|(given, least)| {
+            let given = self.word(given);
+            self.int(IntOp::Max, given, Word::Int(least))
+        });
+        kept.into_iter()
+            .zip([goal[1], goal[2], within, pace, Word::Int(0)])
+            .for_each(|(column, word)| self.put(column, word));
+        self.bind(begun);
+        self.wait_unless(at, place, |l, arrived| {
+            l.unless_before(deadline, is_due);
+            l.jump(waits);
+            l.bind(is_due);
+            let ([x, y, within, pace, was_blocked], outs) =
+                (kept.map(|column| l.get(column)), [(); 4].map(|()| l.register(Class::Int)));
+            let operands = l.operands(vec![x, y, within, was_blocked]);
+            l.emit(Op::Sense { op: SenseOp::Stride, operands }, &outs);
+            l.unless(Comparison::NotEqual, outs[0], Word::Int(stride::ARRIVED), arrived);
+            l.unless(Comparison::Equal, outs[0], Word::Int(stride::STEPS), at.exits.fails);
+            l.step(outs[1..3].to_vec());
+            l.put(kept[4], outs[3]);
+            let due = l.deadline(pace);
+            l.put(deadline, due);
+            l.bind(waits);
+        });
+    }
+
+    fn wait(&mut self, at: &mut At, length: &Expr) {
+        let deadline = self.clear_deadline(at);
         let (place, due, begun) = (self.resume_here(at), self.get(deadline), self.label());
         self.jump_if(due, true, begun);
         let length = self.word(length);

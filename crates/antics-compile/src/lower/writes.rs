@@ -34,6 +34,9 @@ impl Lowerer<'_> {
                 .into_iter()
                 .zip(cell)
                 .for_each(|(column, word)| self.emit(Op::Store(column), &[word]));
+            if self.program.machine(self.machine).is_sought {
+                self.emit(Op::Moved, &[]);
+            }
         }
     }
 
@@ -67,6 +70,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn write(&mut self, write: &Write) {
+        if let Root::Plane(id, cell) = &write.root {
+            return self.write_plane(*id, cell, write);
+        }
         let outer = self.subject;
         if let Root::Other(agent, _) = &write.root {
             self.subject = self.word(agent);
@@ -119,7 +125,9 @@ impl Lowerer<'_> {
             Root::Own(id) => self.read_of(This::Own, id),
             Root::World(id) => self.read_of(This::World, id),
             Root::Pos => self.own_pos().to_vec(),
-            Root::Tile(_) => unreachable!("a tile is only ever set whole"),
+            Root::Tile(_) | Root::Plane(..) => {
+                unreachable!("a tile is set whole, and a field by `write_plane`")
+            }
         }
     }
 
@@ -133,6 +141,7 @@ impl Lowerer<'_> {
             Root::Own(id) | Root::World(id) => self.assign(id, &new),
             Root::Pos => self.move_to(&new, Op::Confine, &[]),
             Root::Tile(_) => self.emit(Op::Shared(SharedOp::SetTile), &new),
+            Root::Plane(..) => unreachable!("a field is set by `write_plane`"),
         }
     }
 

@@ -39,6 +39,9 @@ pub struct Machine {
     pub name: String,
     pub solid: bool,
     pub on_grid: bool,
+    /// Whether some code looks for its agents by where they are, and whether an agent's does.
+    pub is_sought: bool,
+    pub is_sought_by_agents: bool,
     /// In written order. The first is the root.
     pub states: Vec<State>,
     /// In written order, which is their priority.

@@ -2,7 +2,7 @@
 //! only backward jump is `Loop`, so one routine can run for one agent or for a thousand in step.
 
 use super::{
-    CallId, Class, Column, Comparison, EventId, FloatOp, IntOp, MachineId, RoutineId, StateId, Type,
+    CallId, Class, Column, Comparison, EventId, FloatOp, IntOp, MachineId, PlaneId, RoutineId, StateId, Type,
 };
 use crate::Span;
 
@@ -145,9 +145,41 @@ pub enum Op {
         operands: u32,
     },
 
+    /// The operands are its arguments.
+    Sense {
+        op: SenseOp,
+        operands: u32,
+    },
+    /// out, x, y
+    Plane(PlaneId),
+    /// The agent has moved, and others may look for it.
+    Moved,
     Message(MessageOp),
     Shared(SharedOp),
     Test(TestOp),
+}
+
+/// What looks round the grid. Each comment names the registers, then the operands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SenseOp {
+    /// out list; x, y, radius, the state that they must be in, the number of one to leave out.
+    Agents(MachineId),
+    /// out list; x, y, radius, tile
+    Tiles,
+    /// out; two cells.
+    Sees,
+    /// out float, which is negative if there is no path; two cells.
+    PathCost,
+    /// out, one of [`stride`]; out dx; out dy; out, whether an agent has been in its way; the goal, how near to it is
+    /// enough, and whether one had been before.
+    Stride,
+}
+
+/// What a walker does next.
+pub mod stride {
+    pub const ARRIVED: i32 = 0;
+    pub const STEPS: i32 = 1;
+    pub const NO_PATH: i32 = 2;
 }
 
 /// What an agent tells others, itself or its host. The operands are the arguments.
@@ -207,6 +239,10 @@ pub enum SharedOp {
     MakeGrid { wrap: bool },
     /// x, y, tile
     SetTile,
+    /// spread, fade
+    MakePlane(PlaneId),
+    /// x, y, from
+    SetPlane(PlaneId),
     /// out x, out y, tile, over
     Place,
     /// tile

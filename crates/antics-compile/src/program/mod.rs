@@ -20,6 +20,8 @@ pub use settings::*;
 pub use types::*;
 pub use value::*;
 
+use std::sync::Arc;
+
 use crate::{Source, Span};
 
 /// Declares an index into one of a program's tables.
@@ -51,6 +53,7 @@ id!(RuleId);
 id!(RoutineId);
 id!(EnumId);
 id!(EventId);
+id!(PlaneId);
 id!(
 /// A command or task.
 CallId
@@ -82,6 +85,11 @@ pub struct Program {
     pub tests: Vec<Test>,
     /// The first fills the grid. Empty only where there is no grid.
     pub tiles: Vec<Tile>,
+    pub terrain: Option<Terrain>,
+    /// Whether walks keep to the four sides.
+    pub moves_straight: bool,
+    pub planes: Vec<Plane>,
+    pub keys: Vec<KeyBinding>,
     pub metrics: Vec<Metric>,
     pub invariants: Vec<Invariant>,
     /// Run as the world, once the params are set: top-level `let`s, the grid, the world's variables, `start`.
@@ -139,11 +147,14 @@ impl Program {
         format!("{name}({})", fields.join(", "))
     }
 
-    /// Whether it has an input or a task.
+    /// Whether it has a task, or an input that no key sets.
     pub fn needs_host(&self) -> bool {
-        let has_inputs =
-            |machine: &Machine| machine.variables.iter().any(|variable| variable.role == Role::Input);
-        self.machines.iter().any(|machine| has_inputs(machine) || !machine.task_sites.is_empty())
+        let inputs = self
+            .machines
+            .iter()
+            .flat_map(|machine| &machine.variables)
+            .filter(|variable| variable.role == Role::Input);
+        inputs.count() > self.keys.len() || self.machines.iter().any(|machine| !machine.task_sites.is_empty())
     }
 
     pub fn has_grid(&self) -> bool {
@@ -191,7 +202,57 @@ pub struct Tile {
     pub name: String,
     pub glyphs: String,
     pub solid: bool,
+    pub opaque: bool,
+    /// What a walk pays to enter it.
+    pub cost: f64,
     pub look: Look,
+}
+
+impl Default for Tile {
+    fn default() -> Tile {
+        Tile {
+            name: String::new(),
+            glyphs: String::new(),
+            solid: false,
+            opaque: false,
+            cost: 1.0,
+            look: Look::default(),
+        }
+    }
+}
+
+/// The tiles that a run starts with, and the map that they come from.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    pub size: [i32; 2],
+    /// Row by row.
+    pub tiles: Vec<u8>,
+    pub map: Arc<antics_grid::map::Map>,
+}
+
+/// A `field`: one value in each cell.
+#[derive(Clone, Debug)]
+pub struct Plane {
+    pub name: String,
+    pub ty: Type,
+    pub color: Option<[u8; 3]>,
+}
+
+/// An input that a person can set from the keyboard.
+#[derive(Clone, Debug)]
+pub struct KeyBinding {
+    pub machine: MachineId,
+    pub variable: usize,
+    pub keys: Keys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keys {
+    /// Each of these gives a direction.
+    Arrows,
+    Wasd,
+    /// A small letter, a space or a line end, which gives a bool.
+    One(char),
 }
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 pub mod aside;
 pub mod chunk;
 pub mod lists;
+pub mod plane;
 pub mod population;
 pub mod post;
 pub mod selection;
@@ -10,6 +11,7 @@ pub mod selection;
 use antics_compile::program::{AgentId, MachineId, Memory, Program, StateId, items};
 use antics_grid::Grid;
 
+use self::plane::Plane;
 use self::population::Population;
 use self::post::{Post, Tasks};
 use crate::random::Key;
@@ -27,6 +29,7 @@ pub struct Common {
     pub seed: u64,
     pub now: i32,
     pub grid: Grid,
+    pub planes: Vec<Plane>,
     /// For each machine, for each of its states.
     pub census: Vec<Vec<Tally>>,
     /// The arena of the lists that are older than the current phase, none of which changes any more.
@@ -71,6 +74,7 @@ impl Data {
                 seed,
                 now: 0,
                 grid: Grid::default(),
+                planes: vec![Plane::default(); program.planes.len()],
                 census: machines
                     .clone()
                     .map(|machine| vec![Tally::default(); machine.states.len()])

@@ -82,10 +82,11 @@ impl Population {
         self.has_gone = true;
     }
 
-    /// Drops the rows of those that are gone, and joins neighbouring chunks that now fit in one.
-    pub fn sweep(&mut self) {
+    /// Drops the rows of those that are gone, and joins neighbouring chunks that now fit in one. Gives whether any were.
+    #[inline]
+    pub fn sweep(&mut self) -> bool {
         if !std::mem::take(&mut self.has_gone) {
-            return;
+            return false;
         }
         self.chunks.iter_mut().filter(|chunk| chunk.gone.any()).for_each(Chunk::sweep);
         self.chunks.dedup_by(|next, chunk| {
@@ -98,6 +99,7 @@ impl Population {
         self.chunks.retain(|chunk| chunk.len > 0);
         self.firsts.clear();
         self.firsts.extend(self.chunks.iter().map(|chunk| chunk.number(0)));
+        true
     }
 
     /// Becomes a copy of the columns of `from` that other agents read.

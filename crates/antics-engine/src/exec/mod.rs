@@ -7,6 +7,7 @@ mod kernels;
 pub mod messages;
 pub mod operations;
 pub mod scalar;
+mod senses;
 pub mod simd;
 mod terrain;
 pub mod undo;
@@ -19,6 +20,9 @@ use antics_compile::program::{
     float_to_words,
 };
 
+use antics_grid::Paths;
+
+use crate::crowd::Crowd;
 use crate::data::Common;
 use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
@@ -43,6 +47,11 @@ pub trait Env<'p> {
     fn world(&self) -> &Chunk;
     fn others(&self, machine: MachineId) -> &Population;
     fn common(&self) -> &Common;
+    fn paths(&self) -> &Paths;
+    /// Where a machine's agents are, once `gather` has seen to that.
+    fn crowd(&self, machine: MachineId) -> &Crowd;
+    fn gather(&mut self, _machine: MachineId) {}
+    fn note_move(&mut self, _row: usize) {}
     fn young(&self) -> &[i32];
     fn lists(&mut self) -> Lists<'_>;
     fn is_tracing(&self) -> bool;

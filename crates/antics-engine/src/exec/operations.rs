@@ -1,13 +1,14 @@
 //! What each instruction does, for one agent.
 
 use antics_compile::program::{
-    AgentId, Class, Column, Instruction, MachineId, MathsError, Memory, Op, Reg, Routine, StateId,
+    AgentId, Class, Column, Instruction, MachineId, MathsError, Memory, Op, Reg, Routine, StateId, Type,
     float_from_words, float_to_words, text_of, truncate,
 };
 
 use super::{Env, File};
 use crate::data::chunk::Chunk;
 use crate::data::lists::items_in;
+use crate::data::plane::Plane;
 use crate::{Cause, Event};
 
 /// The lists and agents that running code can see.
@@ -145,6 +146,16 @@ pub fn execute<'p>(
             env.defer(row, queued, |words| file.read(&routine.operands[operands as usize], words));
         }
         Op::Shared(_) | Op::Test(_) => env.share(instruction, routine, file, row)?,
+        Op::Sense { op, operands } => {
+            super::senses::execute(op, instruction.regs, operands, routine, file, env, row)?
+        }
+        Op::Moved => env.note_move(row),
+        Op::Plane(id) => {
+            let (common, is_float) = (env.common(), env.program().planes[id.index()].ty == Type::Float);
+            let value = Plane::index(&common.grid, [file.int(a), file.int(b)])
+                .map_or(0.0, |index| common.planes[id.index()].values[index]);
+            if is_float { file.set_float(out, value) } else { file.set_int(out, value as i32) }
+        }
         Op::Message(op) => super::messages::execute(op, instruction.regs, routine, file, env, row)?,
         _ => on_lists(instruction, routine, file, env, row)?,
     }

@@ -74,6 +74,7 @@ impl Live<'_, '_> {
                     grid.set_occupied(to, true);
                 }
                 chunk.set_pos(seat.row, to);
+                self.ledger.crowds[machine.index()].is_current = false;
             }
             TestOp::Answer { machine, task, operands } => {
                 let (agent, sites) = (agent(machine, 0), &program.machine(machine).task_sites);

@@ -9,12 +9,11 @@ const TOP: [&str; 17] = [
     "machine", "world", "param", "let", "fn", "enum", "metric", "always", "rate", "event", "record", "part",
     "use", "test", "prove", "command", "task",
 ];
-const MEMBERS: [&str; 25] = [
+const MEMBERS: [&str; 28] = [
     "state", "when", "after", "every", "enter", "exit", "tick", "var", "let", "fn", "look", "parallel",
     "final", "initial", "start", "size", "tile", "on", "now", "do", "input", "command", "task", "slots",
-    "event",
+    "event", "map", "field", "moves",
 ];
-const RESERVED: [&str; 3] = ["map", "field", "moves"];
 
 impl<'a> Parser<'a> {
     pub(super) fn model(&mut self) {
@@ -26,7 +25,7 @@ impl<'a> Parser<'a> {
     /// The keyword that starts a declaration. A misspelt one is reported, and read as it was meant.
     fn keyword(&mut self, known: &[&'static str], place: &str, hint: &str) -> &'a str {
         let (typed, span) = (self.peek(), self.token().span);
-        if known.contains(&typed) || RESERVED.contains(&typed) {
+        if known.contains(&typed) {
             return typed;
         }
         let foreign = match typed {
@@ -50,19 +49,12 @@ impl<'a> Parser<'a> {
         meant.unwrap_or_default()
     }
 
-    /// Passes over a form that a later version will run.
-    pub(super) fn reserved(&mut self, form: &str) {
-        let message = format!("{form} is not in this version of Antics");
-        self.error(self.token().span, message, "it is reserved for a later one");
-        self.node(Kind::Reserved, Self::skip_statement);
-    }
-
     fn top(&mut self) {
         let hint = match self.peek() {
             "var" => {
                 "a `var` belongs in the `world` or a machine; a fixed value is a `let` or `param`".into()
             }
-            "size" | "tile" | "start" => "it belongs in `world { … }`".into(),
+            "size" | "tile" | "start" | "map" | "field" | "moves" => "it belongs in `world { … }`".into(),
             word if MEMBERS.contains(&word) => "it belongs in `machine Name { … }`".into(),
             _ => format!("here a line starts with one of: {}", TOP.join(", ")),
         };
@@ -118,8 +110,7 @@ impl<'a> Parser<'a> {
                 p.script(Script::Test);
             }),
             "prove" => self.led(Kind::Prove, Self::property),
-            "" => {}
-            word => self.reserved(&format!("`{word}`")),
+            _ => {}
         }
     }
 
@@ -129,6 +120,15 @@ impl<'a> Parser<'a> {
         } else {
             self.missing(what, hint)
         }
+    }
+
+    fn long_text(&mut self) {
+        let Token { reads, span, .. } = self.token();
+        if reads.len() < 6 || !reads.ends_with("\"\"\"") {
+            let start = crate::Span { start: span.start, end: span.start + 3 };
+            self.error(start, "this text is never closed", "end it with three more quotes");
+        }
+        self.leaf(Kind::LongText);
     }
 
     fn property(&mut self) {
@@ -220,7 +220,7 @@ impl<'a> Parser<'a> {
     fn lacks_keyword(&mut self) -> bool {
         let Token { reads: name, span, .. } = self.token();
         if !self.at_name()
-            || [&MEMBERS[..], &RESERVED, &TOP].iter().any(|words| words.contains(&name))
+            || [&MEMBERS[..], &TOP].iter().any(|words| words.contains(&name))
             || (self.ahead(1).reads != "=" && name.len() > 3 && closest(name, MEMBERS).is_some())
         {
             return false;
@@ -289,9 +289,7 @@ impl<'a> Parser<'a> {
             word @ ("event" | "command" | "task") => self.signature(word),
             "input" => self.led(Kind::Input, |p| {
                 p.typed_value();
-                if p.at("from") {
-                    p.reserved("`from`");
-                }
+                p.part("from", Kind::From);
             }),
             "slots" => self.led(Kind::Slots, |p| {
                 p.name("write `slots attackers = 2`");
@@ -307,9 +305,26 @@ impl<'a> Parser<'a> {
                 p.expression();
                 p.flag("wrap");
             }),
+            "map" => self.led(Kind::Map, |p| {
+                match p.token().kind {
+                    Kind::Characters => p.long_text(),
+                    _ => p.quoted(
+                        "a file's name",
+                        "write `map \"level.tmx\"`, or draw it between triple quotes",
+                    ),
+                }
+                p.flag("wrap");
+            }),
+            "moves" => self.led(Kind::Moves, Self::expression),
+            "field" => self.led(Kind::Plane, |p| {
+                p.typed_name("write `field scent spread 0.5 fade 0.1`");
+                while p.part("spread", Kind::Spread) || p.part("fade", Kind::Fade) {}
+                if p.at("look") {
+                    p.look();
+                }
+            }),
             "tile" => self.led(Kind::Tile, Self::tile),
-            "" => {}
-            word => self.reserved(&format!("`{word}`")),
+            _ => {}
         }
     }
 
@@ -348,15 +363,30 @@ impl<'a> Parser<'a> {
         }
         while !self.failed && self.on_line() {
             match self.peek() {
-                "solid" => self.leaf(Kind::Flag),
+                "solid" | "opaque" => self.leaf(Kind::Flag),
                 "look" => self.look(),
-                word @ ("opaque" | "cost" | "from") => self.reserved(&format!("`{word}`")),
+                "cost" => self.led(Kind::Cost, Self::unary),
+                "from" => self.led(Kind::From, |p| {
+                    const HINT: &str = "write `from layer \"Walls\"` or `from property \"kind\" = \"water\"`";
+                    if p.at("layer") || p.at("property") {
+                        p.leaf(Kind::Name)
+                    } else {
+                        p.missing("`layer` or `property`", HINT)
+                    }
+                    p.quoted("its name", HINT);
+                    if p.at("=") {
+                        p.led(Kind::Value, Self::unary);
+                    }
+                }),
                 "{" => self.braced(Kind::Body, |p| match p.at("look") {
                     true => p.look(),
                     false => p.expected("`look`", "a tile's body holds only its looks"),
                 }),
                 word if self.at_name() && !word.is_empty() => {
-                    self.expected("`solid` or `look`", "write `tile wall \"#\" solid look color \"#555\"`");
+                    self.expected(
+                        "`solid`, `opaque`, `cost`, `from` or `look`",
+                        "write `tile wall \"#\" solid look color \"#555\"`",
+                    );
                 }
                 _ => break,
             }
@@ -366,7 +396,10 @@ impl<'a> Parser<'a> {
     fn look(&mut self) {
         self.led(Kind::Look, |p| {
             p.name("write `look color`, `look sprite`, `look glyph`, `look trail` or `look mark`");
-            while !p.failed && !p.at_statement_end() && !matches!(p.peek(), "look" | "solid" | "{") {
+            while !p.failed
+                && !p.at_statement_end()
+                && !matches!(p.peek(), "look" | "solid" | "opaque" | "cost" | "from" | "{")
+            {
                 p.unary();
                 p.eat(",");
             }

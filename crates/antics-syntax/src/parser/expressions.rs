@@ -204,7 +204,14 @@ impl Parser<'_> {
             _ if !self.on_line() && !after_assignment => self.missing("a value", "the line ends too soon"),
             Kind::Digits => self.leaf(Kind::Number),
             Kind::QuoteOpen => self.text(),
-            Kind::Characters => self.reserved("text in triple quotes"),
+            Kind::Characters => {
+                self.error(
+                    self.token().span,
+                    "only a `map` takes text in triple quotes",
+                    r"write `\n` for a line end",
+                );
+                self.leaf(Kind::Error);
+            }
             Kind::QuotedWord => self.leaf(Kind::Name),
             _ => match word {
                 "(" => self.node(Kind::Group, |p| p.single(")")),

@@ -1,0 +1,95 @@
+//! Fields, and what looks round the grid.
+
+use super::draft::Word;
+use super::{Lowerer, This, Value};
+use crate::program::{Class, Column, Comparison, FloatOp, MachineId, Op, PlaneId, SenseOp, SharedOp, Type};
+use crate::typed::{Change, Expr, Sense, Write};
+
+/// Lets a cell that lies exactly on the edge of a cone count as within it, however its cosine is rounded.
+const EDGE: f64 = 1e-9;
+
+impl Lowerer<'_> {
+    pub(super) fn plane(&mut self, id: PlaneId, cell: &[Word]) -> Word {
+        let class = if self.program.planes[id.index()].ty == Type::Float { Class::Float } else { Class::Int };
+        self.compute(class, Op::Plane(id), cell)
+    }
+
+    pub(super) fn write_plane(&mut self, id: PlaneId, cell: &Expr, write: &Write) {
+        let values = [cell, &write.value].map(|part| (self.value(part), part.ty.clone()));
+        self.in_turn(values.into(), |l, values| {
+            let mut new = values[1].clone();
+            if let Change::Combine(op) = write.change {
+                let old = l.plane(id, &values[0]);
+                new = l.arithmetic(op, vec![old], new, &write.root_type);
+            }
+            l.emit(Op::Shared(SharedOp::SetPlane(id)), &[&values[0][..], &new].concat());
+        });
+    }
+
+    fn ask_grid(&mut self, class: Class, op: SenseOp, words: Value) -> Word {
+        let operands = self.operands(words);
+        self.compute(class, Op::Sense { op, operands }, &[])
+    }
+
+    pub(super) fn sense(&mut self, sense: &Sense) -> Value {
+        vec![match *sense {
+            Sense::Agents { machine, state, ref centre, ref radius, but_self } => {
+                let (mut words, chart) =
+                    ([self.value(centre), self.value(radius)].concat(), self.program.machine(machine));
+                self.watch(machine, chart.regions[chart.state(state).region]);
+                self.program.machines[machine.index()].is_sought_by_agents |=
+                    self.running != MachineId::WORLD;
+                let own = match self.this {
+                    _ if !but_self || machine != self.machine => Word::Int(-1),
+                    This::Other(number) => number,
+                    _ => self.get(Column::NUMBER),
+                };
+                words.extend([Word::Int(state.0 as i32), own]);
+                self.ask_grid(Class::Int, SenseOp::Agents(machine), words)
+            }
+            Sense::Tiles { ref tile, ref centre, ref radius } => {
+                let words = [centre, radius, tile].map(|part| self.value(part)).concat();
+                self.ask_grid(Class::Int, SenseOp::Tiles, words)
+            }
+            Sense::PathCost(ref ends) => {
+                let words = self.values(ends).concat();
+                let cost = self.ask_grid(Class::Float, SenseOp::PathCost, words);
+                return vec![
+                    self.compare(Comparison::LessOrEqual, Word::Float(0.0), cost),
+                    self.float(FloatOp::Max, cost, Word::Float(0.0)),
+                ];
+            }
+            Sense::Sees { ref from, ref to, ref range, ref cone } => {
+                self.sees([from, to], range.as_ref(), cone.as_ref())
+            }
+        }]
+    }
+
+    /// The cheap tests come first.
+    fn sees(&mut self, ends: [&Expr; 2], range: Option<&Expr>, cone: Option<&[Expr; 2]>) -> Word {
+        let ([from, to], range) = (ends.map(|end| self.value(end)), range.map(|range| self.word(range)));
+        let cone = cone.map(|[facing, angle]| (self.value(facing), self.word(angle)));
+        let (way, seen, end) = (self.way(&from, &to), self.variable(Word::Int(0)), self.label());
+        let distance = self.length(&way);
+        if let Some(range) = range {
+            let is_near = self.compare(Comparison::LessOrEqual, distance, range);
+            self.jump_if(is_near, false, end);
+        }
+        if let Some((facing, angle)) = cone {
+            let angle = self.float(FloatOp::Min, angle, Word::Float(360.0));
+            let half = self.float(FloatOp::Multiply, angle, Word::Float(std::f64::consts::PI / 360.0));
+            let (cosine, along, length) =
+                (self.float(FloatOp::Cos, half, half), self.dot(&way, &facing), self.length(&facing));
+            let cosine = self.float(FloatOp::Subtract, cosine, Word::Float(EDGE));
+            let least = [distance, length]
+                .into_iter()
+                .fold(cosine, |least, by| self.float(FloatOp::Multiply, least, by));
+            let is_ahead = self.compare(Comparison::LessOrEqual, least, along);
+            self.jump_if(is_ahead, false, end);
+        }
+        let is_clear = self.ask_grid(Class::Int, SenseOp::Sees, [from, to].concat());
+        self.set(&[seen], &[is_clear]);
+        self.bind(end);
+        seen
+    }
+}
