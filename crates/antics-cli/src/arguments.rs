@@ -31,6 +31,8 @@ pub enum Command {
     Drive(Start),
     /// Turn an SCXML chart into a model
     Import(crate::import::Import),
+    /// Show what a map file holds, or a cheapest path on it
+    Map(crate::map::Inspect),
     /// Start a model of your own
     New {
         /// The file to make; `.antics` is added if it is missing

@@ -6,6 +6,7 @@ mod console;
 mod drive;
 mod gallery;
 mod import;
+mod map;
 mod model;
 mod output;
 mod pictures;
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
         Some(Command::Test(arguments)) => test::test(&arguments),
         Some(Command::Drive(arguments)) => drive::drive(&arguments),
         Some(Command::Import(arguments)) => import::import(&arguments),
+        Some(Command::Map(arguments)) => map::map(&arguments),
         Some(Command::New { name, from }) => gallery::new(&name, from.as_deref()),
         Some(Command::Examples) | None => gallery::list(),
     };

@@ -8,6 +8,7 @@ use antics_compile::{Diagnostic, MAX_MODEL_BYTES, Program, Severity, Source, Sou
 use antics_engine::{Options, Setting, Sim, StartFailure};
 use antics_examples::{EXAMPLES, Example};
 use antics_files::read;
+use antics_grid::map::Map;
 
 use crate::arguments::Start;
 use crate::console::{self, Failure, cause, counted};
@@ -26,6 +27,10 @@ impl Sources for Beside<'_> {
     fn read(&self, name: &str) -> Result<Vec<u8>, String> {
         antics_files::read_beside(self.0, name).map_err(|error| cause(&error))
     }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        antics_import::map(name, &|path| self.read(path))
+    }
 }
 
 struct BuiltIn(&'static Example);
@@ -34,6 +39,10 @@ impl Sources for BuiltIn {
     fn read(&self, name: &str) -> Result<Vec<u8>, String> {
         let found = self.0.files.iter().find(|(file, _)| *file == name);
         found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "it is not built in".into())
+    }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        antics_import::map(name, &|path| self.read(path))
     }
 }
 

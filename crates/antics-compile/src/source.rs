@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use antics_grid::map::Map;
+
 use crate::{Diagnostic, Span};
 
 /// The most bytes that a model may have.
@@ -11,6 +13,15 @@ pub const MAX_MODEL_BYTES: usize = 16 << 20;
 pub trait Sources {
     /// The bytes of a file that the model names, or why they cannot be had.
     fn read(&self, name: &str) -> Result<Vec<u8>, String>;
+
+    /// A map that the model names. The compiler knows only those that are plain text.
+    fn map(&self, name: &str) -> Result<Map, String> {
+        let bytes = self.read(name)?;
+        match Map::editor(name, &bytes) {
+            Some(editor) => Err(format!("{} maps need the feature `maps`", editor.name())),
+            None => Map::from_text(&bytes),
+        }
+    }
 }
 
 /// For a model that stands alone.
@@ -88,6 +99,11 @@ impl Source {
     pub(crate) fn original(&self, span: Span) -> Option<(&Source, Span)> {
         let (source, places) = self.origin.as_deref()?;
         Some((source, places.get(self.row(span) - 1).copied().unwrap_or_default()))
+    }
+
+    /// The path of the file that `name` means, written in the file at `path`.
+    pub fn beside(path: &str, name: &str) -> String {
+        crate::uses::beside(path, name)
     }
 
     /// Why the bytes that it came from could not all be read.

@@ -1,8 +1,17 @@
-//! The files of other tools, as Antics models. Nothing here reads or writes a file.
+//! The files of other tools, as Antics models and maps. Nothing here reads or writes a file.
 
+#[cfg(feature = "maps")]
+mod map;
 mod scxml;
 
 use antics_compile::{Diagnostic, Program, Source};
+
+/// The map in a file, of any kind, or why there is none. `read` gives that file and those that it names, whose
+/// paths start where its own does. `world.ldtk#Cave` names one level of a project.
+#[cfg(feature = "maps")]
+pub fn map(name: &str, read: map::Read) -> Result<antics_grid::map::Map, String> {
+    map::read(name, read)
+}
 
 /// The text of the model that an SCXML chart stands for, or why it has none, with places in the XML.
 /// The text compiles.

@@ -1,0 +1,121 @@
+//! An editor's layers and objects, and the cells that a name or a property picks from them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Map, Shape};
+use crate::Cell;
+
+/// Names and their values as text. A class is the property `class`. A name may have several values.
+pub type Properties = Vec<(String, String)>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    /// Its own name, its groups', and the paths through those.
+    pub names: Vec<String>,
+    /// Its own and its groups'.
+    pub properties: Properties,
+    /// The cells that are not empty, with the tile's id or the IntGrid value.
+    pub cells: Vec<(Cell, u32)>,
+    /// The properties that go with those numbers.
+    pub legend: Arc<BTreeMap<u32, Properties>>,
+    pub objects: Vec<Object>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// Its own name and its class, if it has them.
+    pub names: Vec<String>,
+    pub properties: Properties,
+    pub shape: Shape,
+    /// The cell where it stands, or a line's corners in order.
+    pub marks: Vec<Cell>,
+    /// Its fields that hold cells.
+    pub routes: Vec<(String, Vec<Cell>)>,
+}
+
+impl Layer {
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+    }
+}
+
+impl Map {
+    /// Gives `paint` the index of each cell that a layer fills. With a `value`, only of those that hold that
+    /// number, or a tile or object of that name or class.
+    pub fn paint_layer(&self, layer: &Layer, value: Option<&str>, paint: &mut impl FnMut(usize)) {
+        let number = value.and_then(|value| value.parse::<u32>().ok());
+        let is_of = |id: u32, class: &str| {
+            layer.legend.get(&id).into_iter().flatten().any(|(name, own)| name == "class" && own == class)
+        };
+        self.paint_cells(layer, |id| value.is_none_or(|value| number == Some(id) || is_of(id, value)), paint);
+        for object in &layer.objects {
+            if value.is_none_or(|value| object.names.iter().any(|name| name == value)) {
+                self.paint_shape(&object.shape, paint);
+            }
+        }
+    }
+
+    /// Likewise for each tile, object and layer that has a property that passes a test of its name and value.
+    pub fn paint_property(&self, test: impl Fn(&str, &str) -> bool, paint: &mut impl FnMut(usize)) {
+        let passes = |properties: &Properties| properties.iter().any(|(name, value)| test(name, value));
+        for layer in &self.layers {
+            if passes(&layer.properties) {
+                self.paint_layer(layer, None, paint);
+                continue;
+            }
+            self.paint_cells(layer, |id| layer.legend.get(&id).is_some_and(passes), paint);
+            for object in layer.objects.iter().filter(|object| passes(&object.properties)) {
+                self.paint_shape(&object.shape, paint);
+            }
+        }
+    }
+
+    fn paint_cells(&self, layer: &Layer, test: impl Fn(u32) -> bool, paint: &mut impl FnMut(usize)) {
+        layer
+            .cells
+            .iter()
+            .filter(|(_, id)| test(*id))
+            .filter_map(|(cell, _)| self.index(*cell))
+            .for_each(paint);
+    }
+
+    /// Every property of a tile, object or layer, some more than once.
+    pub fn properties(&self) -> impl Iterator<Item = &(String, String)> {
+        self.layers.iter().flat_map(|layer| {
+            let objects = layer.objects.iter().flat_map(|object| &object.properties);
+            layer.properties.iter().chain(layer.legend.values().flatten()).chain(objects)
+        })
+    }
+
+    /// Whether a property's value says yes.
+    pub fn is_set(value: &str) -> bool {
+        !matches!(value.to_ascii_lowercase().as_str(), "" | "0" | "false" | "no")
+    }
+
+    /// The cells of the objects with a name or class, or else of their fields, or else of a layer, of that name.
+    /// Some may lie off the map.
+    pub fn marks(&self, name: &str) -> Option<Vec<Cell>> {
+        let objects = || self.layers.iter().flat_map(|layer| &layer.objects);
+        let named = objects().filter(|object| object.names.iter().any(|own| own == name));
+        let routes = objects().flat_map(|object| &object.routes).filter(|(own, _)| own == name);
+        let layers = self.layers.iter().filter(|layer| layer.is_called(name)).map(|layer| {
+            let objects = layer.objects.iter().flat_map(|object| &object.marks);
+            let mut cells: Vec<Cell> = layer.cells.iter().map(|(cell, _)| *cell).collect();
+            cells.sort_by_key(|&[x, y]| (y, x));
+            cells.into_iter().chain(objects.copied()).collect()
+        });
+        let joined = |lists: Vec<Vec<Cell>>| (!lists.is_empty()).then(|| lists.concat());
+        joined(named.map(|object| object.marks.clone()).collect())
+            .or_else(|| joined(routes.map(|(_, cells)| cells.clone()).collect()))
+            .or_else(|| joined(layers.collect()))
+    }
+
+    /// The names that [`Map::marks`] finds objects by, some more than once.
+    pub fn mark_names(&self) -> impl Iterator<Item = &str> {
+        let objects = self.layers.iter().flat_map(|layer| &layer.objects);
+        let names =
+            objects.flat_map(|object| object.names.iter().chain(object.routes.iter().map(|(name, _)| name)));
+        names.map(String::as_str)
+    }
+}
