@@ -1,11 +1,13 @@
 //! A grid of tiles, with y growing downward. It knows nothing of states or agents,
 //! other than which cells something solid stands on.
 
+mod changes;
 pub mod map;
 mod paths;
 mod sight;
 mod terrain;
 
+use changes::Changes;
 pub use paths::{Paths, Route, Stride};
 use terrain::Ground;
 pub use terrain::Terrain;
@@ -45,6 +47,7 @@ pub struct Grid {
     /// It stays empty until something solid stands on a cell.
     occupied: Bits,
     ground: Ground,
+    changes: Changes,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -79,6 +82,7 @@ impl Default for Grid {
             walls,
             occupied,
             ground: Ground::default(),
+            changes: Changes::new(),
         }
     }
 }
@@ -108,6 +112,7 @@ impl Grid {
             inner_walls: if solid[0] { ((width - 2).max(0) * (height - 2).max(0)) as u32 } else { 0 },
             occupied: Bits::default(),
             ground: Ground::new(solid, &[], true),
+            changes: Changes::new(),
         })
     }
 
@@ -234,6 +239,9 @@ impl Grid {
             let is_inner = u32::from(self.is_inner(cell));
             self.inner_walls =
                 if self.solid[new] { self.inner_walls + is_inner } else { self.inner_walls - is_inner };
+        }
+        if self.ground.weights[old] != self.ground.weights[new] {
+            self.changes.record(cell);
         }
         self.totals[old] -= 1;
         self.totals[new] += 1;

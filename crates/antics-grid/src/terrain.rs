@@ -1,5 +1,6 @@
 //! What each kind of tile means to a walker and to an eye.
 
+use crate::changes::Changes;
 use crate::{Cell, Grid};
 
 /// A kind of tile, beyond whether it is solid.
@@ -41,6 +42,7 @@ impl Grid {
     /// Kinds that are left out cost 1 and can be seen through.
     pub fn with_terrain(mut self, kinds: &[Terrain], diagonal: bool) -> Grid {
         self.ground = Ground::new(&self.solid[..self.totals.len()], kinds, diagonal);
+        self.changes = Changes::new();
         self
     }
 

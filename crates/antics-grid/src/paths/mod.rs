@@ -1,16 +1,37 @@
-//! Cheapest paths. Every answer is a function of the grid and the question alone.
+//! Cheapest paths. Every answer is a function of the grid and the question alone: the caches save only time.
+//!
+//! A goal's first walkers each search. Once that has cost as much as a field would, the goal gets one.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+mod buckets;
+mod detour;
+mod field;
+mod graph;
+mod moves;
+mod search;
+mod shelf;
+#[cfg(test)]
+mod tests;
+mod trips;
 
-use crate::{Cell, Grid};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
-/// Their ratio is √2 to nine digits.
-const STRAIGHT: u64 = 13_860;
-const DIAGONAL: u64 = 19_601;
-const MOVES: [Cell; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]];
-/// How many cells a detour may look at.
-const EFFORT: usize = 4096;
+use crate::{Cell, Grid, MAX_SIDE};
+use field::Field;
+use graph::{Exits, Graph};
+use moves::{ARRIVED, Cost, ENDLESS, Goal, Move, STRAIGHT, STUCK, moved};
+use search::Scratch;
+use shelf::Shelf;
+use trips::Trips;
+
+/// A search pays about so many times as much for a cell as a field does.
+const SEARCH_PRICE: usize = 4;
+/// What a search costs before it reaches any cell, in cells.
+const SEARCH_FEE: usize = 16;
+/// How many steps ahead a detour rejoins the path, when the goal is too far to aim at.
+const HORIZON: usize = 12;
+/// A grid stores a power of two of tiles.
+const SIZES: usize = 2 * MAX_SIDE.ilog2() as usize + 1;
 
 /// A cheapest path.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,67 +49,198 @@ pub enum Stride {
     NoPath,
 }
 
-/// Finds paths on a grid.
-#[derive(Debug, Default)]
-pub struct Paths {
-    _private: (),
+/// Finds paths, and keeps what will speed up the next. It notices by itself when the grid is changed or is another.
+///
+/// Entering a cell costs its tile's cost, times √2 on a diagonal, and no corner of a solid tile is cut. Of the moves
+/// that lie on a cheapest path, the first of these is taken: right, left, down, up, down right, up left, down left,
+/// up right. A path may start on a solid tile, but never enters or ends on one.
+#[derive(Default)]
+pub struct Paths(Box<Caches>);
+
+#[derive(Default)]
+struct Caches {
+    exits: RwLock<Exits>,
+    /// One for each size of grid, since what is read without a lock can never be resized.
+    shelves: [OnceLock<Shelf>; SIZES],
+    trips: Trips,
+    /// As many as have been in use at once.
+    scratches: Mutex<Vec<Scratch>>,
+}
+
+impl std::fmt::Debug for Paths {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Paths").finish_non_exhaustive()
+    }
 }
 
 impl Paths {
+    /// The path that following [`Paths::next`] gives.
     pub fn route(&self, grid: &Grid, from: Cell, to: Cell) -> Option<Route> {
-        search(grid, from, to, 0, false)
+        let (from, goal) = (grid.confine(from)?, Goal::new(grid, to, 0)?);
+        let mut path = Vec::new();
+        let cost = self.solve(grid, grid.index(from), goal, Some(&mut path));
+        let onward = path.iter().scan(from, |cell, &(_, way)| {
+            *cell = grid.confine(moved(*cell, way))?;
+            Some(*cell)
+        });
+        Some(Route { cost: in_tiles(cost)?, cells: [from].into_iter().chain(onward).collect() })
     }
 
+    /// What [`Paths::route`] costs.
     pub fn cost(&self, grid: &Grid, from: Cell, to: Cell) -> Option<f64> {
-        self.route(grid, from, to).map(|route| route.cost)
+        in_tiles(self.solve(grid, grid.index(grid.confine(from)?), Goal::new(grid, to, 0)?, None))
     }
 
-    /// The next cell of a cheapest path to any cell that is not solid and is `within` steps of `goal`.
+    /// The next cell of a cheapest path to any cell that is not solid and is `within` steps of `goal`, walls aside.
+    /// Occupants are ignored.
+    #[inline]
     pub fn next(&self, grid: &Grid, from: Cell, goal: Cell, within: i32) -> Stride {
-        stride(search(grid, from, goal, within, false))
+        let (Some(from), Some(goal)) = (grid.confine(from), Goal::new(grid, goal, within)) else {
+            return Stride::NoPath;
+        };
+        let index = grid.index(from);
+        let known = self.shelf(grid).peek(goal.key(), grid.changes.version, index);
+        // Fields leave solid cells out.
+        let known = known.filter(|&way| way != STUCK || !grid.is_wall(index));
+        stride(grid, from, known.unwrap_or_else(|| self.find_move(grid, from, goal)))
     }
 
-    /// As [`Paths::next`], but round occupied cells.
+    /// As [`Paths::next`], with every occupied cell but `from` blocked.
+    ///
+    /// It looks at about a thousand cells. If that does not settle it, it looks as far again for a way back onto the
+    /// usual path, a dozen steps on. So `NoPath` may also mean that the way round is long.
     pub fn detour(&self, grid: &Grid, from: Cell, goal: Cell, within: i32) -> Stride {
-        stride(search(grid, from, goal, within, true))
+        let (Some(from), Some(goal)) = (grid.confine(from), Goal::new(grid, goal, within)) else {
+            return Stride::NoPath;
+        };
+        let aim = |goal| {
+            self.with_graph(grid, |graph| {
+                self.with_scratch(|scratch| detour::first_move(graph, scratch, grid.index(from), goal))
+            })
+        };
+        let rejoin = || {
+            let usual = std::iter::successors(Some(from), |&cell| {
+                if let Stride::Step(to) = self.next(grid, cell, goal.cell, within) { Some(to) } else { None }
+            });
+            // Short of the first occupant there is nothing to go round, and it would only walk up to it.
+            let ahead: Vec<Cell> = usual.skip(1).take(HORIZON).collect();
+            let blocked = ahead.iter().position(|&cell| grid.is_occupied(cell)).unwrap_or(0);
+            aim(Goal { cell: *ahead[blocked..].iter().rfind(|&&cell| !grid.is_occupied(cell))?, within: 0 })
+        };
+        stride(grid, from, aim(goal).or_else(rejoin).unwrap_or(STUCK))
     }
-}
 
-fn stride(route: Option<Route>) -> Stride {
-    route.map_or(Stride::NoPath, |route| route.cells.get(1).map_or(Stride::Arrived, |&to| Stride::Step(to)))
-}
+    #[inline(never)]
+    fn find_move(&self, grid: &Grid, from: Cell, goal: Goal) -> Move {
+        let (index, key, version) = (grid.index(from), goal.key(), grid.changes.version);
+        if goal.covers(grid, from) && !grid.is_wall(index) {
+            return ARRIVED;
+        }
+        if let Some(way) = self.0.trips.recall(key, version, index) {
+            return way;
+        }
+        self.with_graph(grid, |graph| {
+            self.with_field(graph, goal, |field| graph.best_exit(index, |to| field.costs[to]).1)
+                .unwrap_or_else(|| {
+                    let mut path = Vec::new();
+                    if self.search(graph, index, goal, Some(&mut path)) == ENDLESS {
+                        path.push((index, STUCK));
+                    }
+                    self.0.trips.remember(key, version, &path);
+                    path[0].1
+                })
+        })
+    }
 
-fn search(grid: &Grid, from: Cell, goal: Cell, within: i32, avoid: bool) -> Option<Route> {
-    let (from, goal) = (grid.confine(from)?, grid.confine(goal)?);
-    let weight =
-        |cell| grid.tile_at(cell).map_or(0, |tile| u64::from(grid.ground.weights[usize::from(tile)]));
-    let least = u64::from(*grid.ground.weights.iter().filter(|&&weight| weight > 0).min()?);
-    let gap = |cell| {
-        let [x, y] = grid.offset(cell, goal).map(i32::abs);
-        (if grid.ground.diagonal { x.max(y) } else { x + y } - within.max(0)).max(0) as u64
-    };
-    let mut parents = BTreeMap::new();
-    let mut open = BinaryHeap::from([Reverse((0, 0, from, from))]);
-    while let Some(Reverse((_, cost, cell, parent))) = open.pop() {
-        if parents.contains_key(&cell) || avoid && parents.len() > EFFORT {
-            continue;
-        }
-        parents.insert(cell, parent);
-        if gap(cell) == 0 && weight(cell) > 0 {
-            let back = std::iter::successors(Some(cell), |cell| (*cell != from).then(|| parents[cell]));
-            let mut cells: Vec<Cell> = back.collect();
-            cells.reverse();
-            return Some(Route { cost: cost as f64 / (1000 * STRAIGHT) as f64, cells });
-        }
-        for &[x, y] in &MOVES[..if grid.ground.diagonal { 8 } else { 4 }] {
-            let Some(to) = grid.confine([cell[0] + x, cell[1] + y]) else { continue };
-            let diagonal = x != 0 && y != 0;
-            let cuts = diagonal && (weight([to[0], cell[1]]) == 0 || weight([cell[0], to[1]]) == 0);
-            if weight(to) > 0 && !cuts && !(avoid && grid.is_occupied(to)) && !parents.contains_key(&to) {
-                let cost = cost + weight(to) * if diagonal { DIAGONAL } else { STRAIGHT };
-                open.push(Reverse((cost + gap(to) * least * STRAIGHT, cost, to, cell)));
+    /// The cost from a cell. `path` gets each cell but the last, with its move.
+    fn solve(&self, grid: &Grid, from: usize, goal: Goal, mut path: Option<&mut Vec<(usize, Move)>>) -> Cost {
+        self.with_graph(grid, |graph| {
+            let follow = |field: &Field| {
+                let first = match grid.is_wall(from) {
+                    true => graph.best_exit(from, |to| field.costs[to]),
+                    false => (field.costs[from], field.moves[from].load(Relaxed)),
+                };
+                let (mut index, mut taken) = (from, first.1);
+                while let Some(path) = &mut path
+                    && let Some((_, to)) = graph.exits(index).find(|&(way, _)| way == taken)
+                {
+                    path.push((index, taken));
+                    (index, taken) = (to, field.moves[to].load(Relaxed));
+                }
+                first.0
+            };
+            self.with_field(graph, goal, follow).unwrap_or_else(|| self.search(graph, from, goal, path))
+        })
+    }
+
+    /// As `solve`, without a field.
+    fn search(&self, graph: Graph, from: usize, goal: Goal, path: Option<&mut Vec<(usize, Move)>>) -> Cost {
+        if graph.grid.is_wall(from) {
+            let (cost, taken) = graph.best_exit(from, |to| self.search(graph, to, goal, None));
+            if let (Some(path), Some((_, to))) = (path, graph.exits(from).find(|&(way, _)| way == taken)) {
+                path.push((from, taken));
+                self.search(graph, to, goal, Some(path));
             }
+            return cost;
         }
+        self.with_scratch(|scratch| {
+            let cost = search::cost(graph, scratch, from, goal);
+            if let Some(path) = path.filter(|_| cost != ENDLESS) {
+                path.extend(search::trace(graph, scratch, from, goal, cost));
+            }
+            self.0.trips.charge(goal.key(), scratch.effort() + SEARCH_FEE);
+            cost
+        })
     }
-    None
+
+    #[inline]
+    fn shelf(&self, grid: &Grid) -> &Shelf {
+        let cells = grid.tiles.len();
+        self.0.shelves[cells.trailing_zeros() as usize].get_or_init(|| Shelf::new(cells))
+    }
+
+    /// Reads the goal's field, if it has one or has now earned one.
+    fn with_field<T>(&self, graph: Graph, goal: Goal, read: impl FnOnce(&Field) -> T) -> Option<T> {
+        let shelf = self.shelf(graph.grid);
+        if self.0.trips.redeem(goal.key(), graph.size() / SEARCH_PRICE) {
+            shelf.admit(goal.key());
+        }
+        shelf.read(graph, goal, read)
+    }
+
+    /// Calls must not nest: a waiting writer would block the inner one for ever.
+    fn with_graph<T>(&self, grid: &Grid, work: impl FnOnce(Graph) -> T) -> T {
+        let mut exits = self.0.exits.read().unwrap_or_else(PoisonError::into_inner);
+        if exits.version != grid.changes.version {
+            drop(exits);
+            let mut writing = self.0.exits.write().unwrap_or_else(PoisonError::into_inner);
+            writing.catch_up(grid);
+            exits = RwLockWriteGuard::downgrade(writing);
+        }
+        work(Graph::new(grid, &exits))
+    }
+
+    fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
+        let mut scratch = lock(&self.0.scratches).pop().unwrap_or_default();
+        let result = work(&mut scratch);
+        lock(&self.0.scratches).push(scratch);
+        result
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn in_tiles(cost: Cost) -> Option<f64> {
+    (cost != ENDLESS).then(|| cost as f64 / (1000 * STRAIGHT) as f64)
+}
+
+#[inline(always)]
+fn stride(grid: &Grid, from: Cell, way: Move) -> Stride {
+    match way {
+        ARRIVED => Stride::Arrived,
+        STUCK => Stride::NoPath,
+        _ => grid.confine(moved(from, way)).map_or(Stride::NoPath, Stride::Step),
+    }
 }
