@@ -77,6 +77,9 @@ impl Camera {
     fn field(&self, sim: &Sim, view: View) -> Option<Field> {
         let (grid, size) = (sim.grid()?, Camera::grid_size(sim)?);
         let mut field = Field::bare(&self.looks, view, size, |x, y| grid.tile([x as i32, y as i32]).into());
+        for (plane, values) in sim.program().planes.iter().zip(sim.fields()) {
+            plane.color.into_iter().for_each(|color| field.tint(values, size.0, color));
+        }
         if let Some(trail) = &self.trail {
             trail.draw(sim.now().into(), &mut field);
         }

@@ -44,6 +44,8 @@ pub struct Spot {
     pub tile: u16,
     /// The tile's colour, or the mean of several.
     pub floor: Rgb,
+    /// The colour and opacity of the fields that lie over it.
+    pub tint: Option<(Rgb, u8)>,
     /// The opacity of a mark, or of what is left of one.
     pub mark: u8,
     /// The colour and opacity of a trail.
@@ -72,9 +74,10 @@ impl Spot {
     /// The opacity of a mark on the tick that it is made.
     pub const FRESH_MARK: u8 = 110;
 
-    /// The floor, with its mark.
+    /// The floor, with its tint and its mark.
     pub fn ground(&self) -> Rgb {
-        if self.mark == 0 { self.floor } else { mix(self.floor, legible_on(self.floor), self.mark) }
+        let floor = self.tint.map_or(self.floor, |(color, opacity)| mix(self.floor, color, opacity));
+        if self.mark == 0 { floor } else { mix(floor, legible_on(self.floor), self.mark) }
     }
 
     /// All of it, as one colour.
@@ -91,6 +94,23 @@ impl Field {
 
     pub(crate) fn spot_at(&mut self, cell: (usize, usize)) -> Option<&mut Spot> {
         self.spots.get_mut(self.view.index_of(cell)?)
+    }
+
+    /// Lays a model's field over the tiles. `values` go row by row, `width` to a row. Where several
+    /// fields meet, the strongest shows.
+    pub(crate) fn tint(&mut self, values: &[f64], width: usize, color: Rgb) {
+        const STRONGEST: f64 = 210.0;
+        let View { left, top, columns, stride, .. } = self.view;
+        let largest =
+            values.iter().copied().filter(|value| value.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
+        for (index, spot) in self.spots.iter_mut().enumerate() {
+            let value = values[(top + index / columns * stride) * width + left + index % columns * stride];
+            // The root brings out faint trails beside strong ones.
+            let opacity = ((value / largest).clamp(0.0, 1.0).sqrt() * STRONGEST) as u8;
+            if opacity > spot.tint.map_or(0, |(_, other)| other) {
+                spot.tint = Some((color, opacity));
+            }
+        }
     }
 
     /// The tiles alone, of a grid of that size. The view is cut to the grid.
@@ -121,7 +141,14 @@ impl Field {
                     xs.iter().for_each(|&x| mean.add(looks.tiles[tile_at(x, y)].look.color, 1));
                 }
                 let tile = tile_at(xs[0], ys[0]) as u16;
-                spots.push(Spot { tile, floor: mean.color(), mark: 0, trace: None, figure: None });
+                spots.push(Spot {
+                    tile,
+                    floor: mean.color(),
+                    tint: None,
+                    mark: 0,
+                    trace: None,
+                    figure: None,
+                });
             }
         }
         Field { view, spots }

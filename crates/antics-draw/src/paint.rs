@@ -39,6 +39,9 @@ impl Field {
         for (x, y, spot) in self.placed(side) {
             let tile = usize::from(spot.tile);
             canvas.paste(x, y, tiles[tile].get_or_insert_with(|| paint_tile(looks, tile, side)));
+            if let Some((color, opacity)) = spot.tint {
+                full.press_as(canvas, x, y, color, opacity);
+            }
             if spot.mark > 0 {
                 full.press_as(canvas, x, y, legible_on(spot.floor), spot.mark);
             }

@@ -1,6 +1,10 @@
 //! What each key does, and the hints that say so.
 
+use antics_compile::Program;
+use antics_compile::program::Keys;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+use crate::controls::takes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -57,11 +61,19 @@ impl Action {
 }
 
 /// The bottom line's hints. A narrow terminal drops those before the last two, from the right.
-pub fn hints(grid: bool, paused: bool) -> Vec<(&'static str, &'static str)> {
-    let mut hints = vec![("space", if paused { "play " } else { "pause" }), (".", "step"), ("+/-", "speed")];
+pub fn hints(program: &Program, paused: bool) -> Vec<(&'static str, &'static str)> {
+    let (grid, is_free) = (program.has_grid(), |code| !takes(program, code));
+    let steering = [(Keys::Arrows, "arrows"), (Keys::Wasd, "wasd")].into_iter();
+    let mut hints: Vec<_> = steering
+        .filter(|(keys, _)| program.keys.iter().any(|it| it.keys == *keys))
+        .map(|(_, name)| (name, "move"))
+        .collect();
+    let pause = if is_free(KeyCode::Char(' ')) { "space" } else { "p" };
+    hints.extend([(pause, if paused { "play " } else { "pause" }), (".", "step"), ("+/-", "speed")]);
     hints.extend(grid.then_some(("z/x", "zoom")));
     hints.extend([("f", "follow"), ("r", "restart"), ("n", "next seed")]);
-    hints.extend(grid.then_some(("arrows", "pan")));
+    hints.extend(grid.then_some((if is_free(KeyCode::Up) { "arrows" } else { "hjkl" }, "pan")));
+    hints.retain(|(key, _)| key.len() > 1 || key.chars().all(|key| is_free(KeyCode::Char(key))));
     hints.extend([("?", "help"), ("q", "quit")]);
     hints
 }

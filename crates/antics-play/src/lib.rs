@@ -4,6 +4,7 @@
 
 mod bands;
 mod colors;
+mod controls;
 mod keys;
 mod lens;
 mod line;

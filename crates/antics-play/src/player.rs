@@ -6,10 +6,12 @@ use std::time::Duration;
 use antics_draw::words::printable;
 use antics_draw::{Camera, Scene};
 use antics_engine::{AgentId, LAST_TICK, Sim};
+use ratatui::crossterm::event::KeyEvent;
 use ratatui::layout::Size;
 
 use crate::Summary;
 use crate::colors::Colors;
+use crate::controls::Controls;
 use crate::keys::Action;
 use crate::lens::Lens;
 use crate::line::Scroll;
@@ -31,6 +33,7 @@ pub struct Player<'a> {
     pub help: bool,
     /// Whether the lens keeps the followed agent in sight. Panning lets go of it.
     tracking: bool,
+    controls: Controls,
     pub scroll: Scroll,
     pub log: Log,
     pub summary: Summary,
@@ -50,6 +53,7 @@ impl<'a> Player<'a> {
             paused: false,
             help: false,
             tracking: false,
+            controls: Controls::default(),
             scroll: Scroll::default(),
             log: Log::default(),
             summary: Summary::default(),
@@ -66,7 +70,7 @@ impl<'a> Player<'a> {
             self.lens =
                 size.map(|size| Lens::new(size, self.colors.any(), self.camera.looks().has_sprites()));
         }
-        self.log = Log::default();
+        (self.log, self.controls) = Default::default();
         self.camera.looks().warnings.iter().for_each(|warning| self.log.note(format!("warning: {warning}")));
         if self.sim.program().needs_host() {
             self.log.note(
@@ -74,6 +78,15 @@ impl<'a> Player<'a> {
             );
         }
         self.collect_reports();
+    }
+
+    /// A key that the model takes is its own.
+    pub fn press(&mut self, key: KeyEvent) -> ControlFlow<()> {
+        match Action::of(key) {
+            _ if self.controls.press(&self.sim, key) => ControlFlow::Continue(()),
+            Some(action) => self.act(action),
+            None => ControlFlow::Continue(()),
+        }
     }
 
     pub fn act(&mut self, action: Action) -> ControlFlow<()> {
@@ -130,6 +143,7 @@ impl<'a> Player<'a> {
     }
 
     fn tick(&mut self) {
+        self.controls.apply(&mut self.sim);
         self.sim.tick();
         self.camera.watch(&self.sim);
         self.collect_reports();

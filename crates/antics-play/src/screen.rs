@@ -112,7 +112,7 @@ impl Player<'_> {
     }
 
     fn draw_hints(&self, area: Rect, buffer: &mut Buffer) {
-        let mut hints = hints(self.lens.is_some(), self.paused);
+        let mut hints = hints(self.sim.program(), self.paused);
         let width =
             |hints: &[(&str, &str)]| hints.iter().map(|(key, job)| key.len() + job.len() + 3).sum::<usize>();
         while hints.len() > 2 && width(&hints) > area.width.into() {

@@ -12,7 +12,6 @@ use ratatui::crossterm::terminal::{BeginSynchronizedUpdate, EndSynchronizedUpdat
 use ratatui::crossterm::{cursor, execute, queue};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::keys::Action;
 use crate::player::Player;
 
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -57,8 +56,7 @@ pub fn run(player: &mut Player) -> io::Result<()> {
         // All waiting keys are read before the next tick, so `q` never queues behind slow ticks.
         while event::poll(std::mem::take(&mut wait))? {
             if let Event::Key(key) = event::read()?
-                && let Some(action) = Action::of(key)
-                && player.act(action).is_break()
+                && player.press(key).is_break()
             {
                 return Ok(());
             }

@@ -199,3 +199,22 @@ fn escape_closes_the_help_before_it_quits() {
     assert!(player.act(escape).is_continue() && player.act(escape).is_break());
     assert_eq!(Action::of(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)), Some(Action::Quit));
 }
+
+#[test]
+fn a_model_takes_its_keys_for_a_moment_each() {
+    let model = "world { size 30, 5; start { spawn Hero at cell(0, 0) } }
+        machine Hero {
+          input move: cell from keys.arrows
+          input dig: bool from keys.space
+          tick { step(move); if dig { step(cell(0, 1)) } }
+        }";
+    let mut player = player(model, Colors::True);
+    let hero = |player: &Player| player.sim.agents(antics_engine::MachineId(1)).next().unwrap().pos();
+    assert!(player.press(KeyCode::Right.into()).is_continue());
+    wait(&mut player, 1);
+    assert_eq!(hero(&player), Some([9, 0]));
+    assert!(player.press(KeyCode::Char(' ').into()).is_continue());
+    wait(&mut player, 1);
+    assert_eq!((hero(&player), player.paused), (Some([9, 4]), false));
+    assert!(player.press(KeyCode::Char('q').into()).is_break());
+}

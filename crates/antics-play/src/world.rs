@@ -123,7 +123,9 @@ impl World<'_> {
     /// from an agent better than colour does.
     fn pair(&self, column: usize, row: usize) -> (&str, Style) {
         let spot = |row| self.field.spot(column, row);
-        let clear = |spot: &Spot| spot.figure.is_none() && spot.mark == 0 && spot.trace.is_none();
+        let clear = |spot: &Spot| {
+            spot.figure.is_none() && spot.mark == 0 && spot.trace.is_none() && spot.tint.is_none()
+        };
         if let (Some(upper), Some(lower)) = (spot(row), spot(row + 1))
             && clear(upper)
             && clear(lower)
