@@ -20,6 +20,21 @@ pub const EXAMPLES: &[Example] = &[
     Example { name: "guard", text: include_str!("guard.antics"), files: &[] },
     Example { name: "platformer", text: include_str!("platformer.antics"), files: &[] },
     Example { name: "siege", text: include_str!("siege.antics"), files: &[] },
+    Example {
+        name: "maze",
+        text: include_str!("maze.antics"),
+        files: &[("colony.png", include_bytes!("colony.png"))],
+    },
+    Example { name: "trails", text: include_str!("trails.antics"), files: &[] },
+    Example { name: "wolves", text: include_str!("wolves.antics"), files: &[] },
+    Example { name: "schelling", text: include_str!("schelling.antics"), files: &[] },
+    Example { name: "village", text: include_str!("village.antics"), files: &[] },
+    Example { name: "workers", text: include_str!("workers.antics"), files: &[] },
+    Example {
+        name: "ghosts",
+        text: include_str!("ghosts.antics"),
+        files: &[("ghosts.png", include_bytes!("ghosts.png"))],
+    },
 ];
 
 impl Example {

@@ -2,10 +2,10 @@
 //! `tests/founding` holds them with no looks; the gallery's must run just the same.
 //! The rest of the gallery waits for a host, and is held to its own `test` blocks.
 
-use antics_engine::{MachineId, Options, Sim, Value, run_test};
+use antics_engine::{MachineId, Options, Sim, Value};
 use antics_examples::EXAMPLES;
 
-use crate::harness::{engines, for_seeds, program, root, start, told};
+use crate::harness::{assert_tests_pass, engines, files, for_seeds, program, program_in, root, start, told};
 
 fn founding(name: &str) -> std::sync::Arc<antics_compile::Program> {
     program(name, &std::fs::read_to_string(root().join(format!("tests/founding/{name}.antics"))).unwrap())
@@ -120,7 +120,7 @@ fn the_hashes_of_the_examples_are_pinned() {
     ];
     for example in EXAMPLES {
         let cases: Vec<_> = pinned.iter().filter(|(name, ..)| *name == example.name).collect();
-        let is_tested = !program(example.name, example.text).tests.is_empty();
+        let is_tested = !program_in("examples", example.name, example.text).tests.is_empty();
         assert!(is_tested || !cases.is_empty(), "{} has no pinned hash and no test", example.name);
         for &&(name, settings, ticks, hash) in &cases {
             let dressed = engines().map(|options| (program(name, example.text), options));
@@ -135,19 +135,20 @@ fn the_hashes_of_the_examples_are_pinned() {
 
 #[test]
 fn the_examples_pass_their_own_tests() {
-    let mut runs = 0;
-    for example in EXAMPLES {
-        let program = program(example.name, example.text);
-        for (test, options) in program.tests.iter().flat_map(|test| engines().map(|options| (test, options)))
-        {
-            for seed in 1..=test.seeds {
-                runs += 1;
-                if let Err(failure) = run_test(&program, test, seed.into(), &[], options) {
-                    let message = program.source.render(&failure.diagnostic, false);
-                    panic!("{}, with {options:?}\n{message}\n{}", test.name, failure.notes.join("\n"));
-                }
-            }
-        }
+    let programs: Vec<_> =
+        EXAMPLES.iter().map(|example| program_in("examples", example.name, example.text)).collect();
+    assert!(programs.iter().any(|program| !program.tests.is_empty()));
+    // The scalar path, batches, and threads.
+    for options in [0, 1, 3].map(|index| engines()[index]) {
+        programs.iter().for_each(|program| assert_tests_pass(program, options));
     }
-    assert!(runs > 0);
+}
+
+#[test]
+fn the_classic_models_give_their_known_figures() {
+    for (name, text) in files("tests/classics", "antics") {
+        let program = program_in("tests/classics", &name, &text);
+        assert!(!program.tests.is_empty(), "{name} has no test");
+        assert_tests_pass(&program, Options::default());
+    }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use antics_compile::{NoSources, Program, Source, compile};
-use antics_engine::{Event, Options, Sim, Value};
+use antics_compile::{NoSources, Program, Source, Sources, compile};
+use antics_engine::{Event, Options, Sim, Value, run_test};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -23,9 +23,41 @@ pub fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
     paths.iter().map(read).collect()
 }
 
+struct Folder(PathBuf);
+
+impl Sources for Folder {
+    fn read(&self, name: &str) -> Result<Vec<u8>, String> {
+        std::fs::read(self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn map(&self, name: &str) -> Result<antics_grid::map::Map, String> {
+        antics_import::map(name, &|path| self.read(path))
+    }
+}
+
 pub fn program(name: &str, text: &str) -> Arc<Program> {
-    let source = Source::new(name, text);
-    let compiled = compile(&source, &NoSources);
+    program_with(name, text, &NoSources)
+}
+
+/// A model whose other files are in a folder of the project.
+pub fn program_in(folder: &str, name: &str, text: &str) -> Arc<Program> {
+    program_with(name, text, &Folder(root().join(folder)))
+}
+
+/// Runs each of a model's tests for all its seeds.
+pub fn assert_tests_pass(program: &Arc<Program>, options: Options) {
+    for test in &program.tests {
+        if let Some(failure) =
+            (1..=test.seeds).find_map(|seed| run_test(program, test, seed.into(), &[], options).err())
+        {
+            let message = program.source.render(&failure.diagnostic, false);
+            panic!("{}, with {options:?}\n{message}\n{}", test.name, failure.notes.join("\n"));
+        }
+    }
+}
+
+fn program_with(name: &str, text: &str, files: &dyn Sources) -> Arc<Program> {
+    let compiled = compile(&Source::new(name, text), files);
     let messages = || {
         compiled
             .diagnostics

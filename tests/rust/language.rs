@@ -4,22 +4,13 @@
 //! it prints, and all that goes wrong. A model runs for 10 ticks, unless a line says `# ticks: 25`.
 //! Its `test` blocks must pass too; a model that has those and no `#>` line is not run by itself.
 
-use antics_engine::run_test;
-
-use crate::harness::{engines, files, program, root, start, told};
+use crate::harness::{assert_tests_pass, engines, files, program, root, start, told};
 
 fn run(name: &str, text: &str) {
     let marked = |mark| text.lines().filter_map(move |line| line.trim_start().strip_prefix(mark));
     let ticks = marked("# ticks: ").next().map_or(10, |ticks: &str| ticks.parse().unwrap());
     let (program, expected) = (program(name, text), marked("#> ").collect::<Vec<_>>());
-    for (test, options) in program.tests.iter().flat_map(|test| engines().map(|options| (test, options))) {
-        if let Some(failure) =
-            (1..=test.seeds).find_map(|seed| run_test(&program, test, seed.into(), &[], options).err())
-        {
-            let message = program.source.render(&failure.diagnostic, false);
-            panic!("{name}: {}, with {options:?}\n{message}\n{}", test.name, failure.notes.join("\n"));
-        }
-    }
+    engines().into_iter().for_each(|options| assert_tests_pass(&program, options));
     if expected.is_empty() && !program.tests.is_empty() {
         return;
     }

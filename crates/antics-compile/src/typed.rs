@@ -43,6 +43,7 @@ pub struct Test {
     pub name: String,
     pub span: Span,
     pub seeds: u32,
+    pub params: Vec<(DefinitionId, Expr)>,
     pub steps: Step,
 }
 

@@ -11,6 +11,9 @@ use crate::looks::{Look, Looks, MachineLook, Shape, StateLook, TileLook};
 use crate::sprite::{Sheet, Sprite};
 use crate::words::printable;
 
+/// A legend has no room for more states than this, and telling them apart takes time.
+const MOST_TOLD_APART: usize = 1000;
+
 impl Looks {
     pub fn of(program: &Program) -> Looks {
         let mut warnings = Vec::new();
@@ -98,6 +101,8 @@ impl Dresser {
     fn machine(&mut self, index: usize, machine: &program::Machine, dark: bool) -> MachineLook {
         let shape = [Shape::Square, Shape::Disc, Shape::Diamond, Shape::Triangle][index % 4];
         let parents: HashSet<_> = machine.states.iter().filter_map(|state| state.parent).collect();
+        let mut names = BTreeMap::new();
+        machine.states.iter().for_each(|state| *names.entry(state.name.as_str()).or_insert(0) += 1);
         let mut inherited: Vec<program::Look> = Vec::new();
         let mut states: Vec<StateLook> = Vec::new();
         for (number, state) in machine.states.iter().enumerate() {
@@ -121,7 +126,13 @@ impl Dresser {
             let lettered = own_glyph.is_some();
             let glyph = own_glyph.unwrap_or_else(|| if leaf { self.initial(&name) } else { ' ' }.to_string());
             let settled = Look { color, sprite: self.sprite(&look), glyph, shape, lettered };
-            states.push(StateLook { name, depth, leaf, dressed, look: settled });
+            let is_alone = names[state.name.as_str()] == 1 || machine.states.len() > MOST_TOLD_APART;
+            let label = if is_alone {
+                name.clone()
+            } else {
+                printable(&machine.short_name(program::StateId::new(number)))
+            };
+            states.push(StateLook { name, label, depth, leaf, dressed, look: settled });
             inherited.push(look);
         }
         MachineLook { name: printable(&machine.name), states }

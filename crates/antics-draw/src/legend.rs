@@ -60,8 +60,8 @@ fn states(scene: &Scene) -> Vec<Item<'_>> {
             if state.leaf {
                 let name = match state.depth {
                     0 => machine.name.clone(),
-                    _ if several => format!("{}.{}", machine.name, state.name),
-                    _ => state.name.clone(),
+                    _ if several => format!("{}.{}", machine.name, state.label),
+                    _ => state.label.clone(),
                 };
                 // The world is nowhere on the grid, so its states have no icon.
                 items.push(Item::new((index > 0).then_some(&state.look), &name, compact(count), 6));

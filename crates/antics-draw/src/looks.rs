@@ -37,6 +37,8 @@ pub struct MachineLook {
 
 #[derive(Clone, Debug)]
 pub struct StateLook {
+    /// Its name, with as much of its path as tells it from the others.
+    pub label: String,
     pub name: String,
     /// The root is at depth 0.
     pub depth: usize,

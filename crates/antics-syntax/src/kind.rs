@@ -54,7 +54,7 @@ pub enum Kind {
     Part,
     /// `Text`
     Use,
-    /// `Text`, `Seeds`?, `Block`
+    /// `Text`, `Arguments`? after `with`, `Seeds`?, `Block`
     Test,
     /// `Text`, then the `Flag` `never` and an expression, or the two expressions round `can reach`.
     Prove,

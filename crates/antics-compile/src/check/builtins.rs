@@ -227,6 +227,11 @@ impl Checker<'_> {
             ));
         }
         let first = values.first()?.ty.clone();
+        if let (Some((op @ (FloatOp::Floor | FloatOp::Ceil | FloatOp::Round), _)), Type::Vec2, 1) =
+            (maths(name), &first, count)
+        {
+            return Some(convert(call(Builtin::Maths(op), values, Type::Vec2), Type::Cell));
+        }
         if let Some((op, _)) = maths(name).filter(|(_, takes)| *takes == count) {
             let result = call(Builtin::Maths(op), self.all_as(values, &Type::Float)?, Type::Float);
             let is_whole = matches!(op, FloatOp::Floor | FloatOp::Ceil | FloatOp::Round);

@@ -19,16 +19,6 @@ fn is_within(chart: &Machine, state: StateId, target: Target) -> bool {
     }
 }
 
-/// The shortest end of a state's path that none of its `namesakes` has.
-fn shortest_name(chart: &Machine, id: StateId, namesakes: &[StateId]) -> String {
-    let names = |id| chart.outward(id).map(|state| chart.state(state).name.as_str());
-    let shared = |&other: &StateId| names(id).zip(names(other)).take_while(|(own, its)| own == its).count();
-    let length = 1 + namesakes.iter().filter(|&&other| other != id).map(shared).max().unwrap_or(0);
-    let mut path: Vec<&str> = names(id).take(length).collect();
-    path.reverse();
-    path.join(".")
-}
-
 impl Checker<'_> {
     /// The state of `machine` whose path ends with `names`.
     pub(super) fn state_named(&mut self, machine: MachineId, names: &[Node]) -> Option<StateId> {
@@ -66,10 +56,7 @@ impl Checker<'_> {
         let whole = matches.iter().find(|(_, above)| is_whole(*above));
         let typed = names.iter().map(|name| name.name()).collect::<Vec<_>>().join(".");
         let paths = |ids: &mut dyn Iterator<Item = StateId>| {
-            ids.take(6)
-                .map(|id| format!("`{}`", shortest_name(chart, id, namesakes)))
-                .collect::<Vec<_>>()
-                .join(" or ")
+            ids.take(6).map(|id| format!("`{}`", chart.short_name(id))).collect::<Vec<_>>().join(" or ")
         };
         let (message, hint) = match (&matches[..], whole) {
             ([(id, _)], _) => return Some(*id),

@@ -6,7 +6,7 @@ use super::calls::listed;
 use super::effects::{Effect, Setting};
 use super::{Checker, Context, expr};
 use crate::program::{CallId, MachineId, StateId, Type};
-use crate::typed::{Expr, ExprKind, Owner, Step, Test, Testing};
+use crate::typed::{DefinitionId, Expr, ExprKind, Owner, Sort, Step, Test, Testing};
 
 const MAX_SEEDS: u32 = 1_000_000;
 
@@ -60,9 +60,33 @@ impl Checker<'_> {
                     }
                 });
             let Some(block) = node.find(Kind::Block) else { continue };
+            let params = listed(node, Kind::Arguments)
+                .into_iter()
+                .filter_map(|given| self.test_param(given))
+                .collect();
             let steps = self.script(block);
-            self.model.tests.push(Test { name, span: node.nth(0).span(), seeds, steps });
+            self.model.tests.push(Test { name, span: node.nth(0).span(), seeds, params, steps });
         }
+    }
+
+    /// `with speed = 3`.
+    fn test_param(&mut self, node: Node) -> Option<(DefinitionId, Expr)> {
+        let (name, top) =
+            (node.nth(0), self.scopes.get(&None).into_iter().flat_map(|scope| &scope.variables));
+        let params: Vec<_> = top
+            .filter(|(_, id)| self.model.definitions[id.index()].sort == Sort::Param)
+            .map(|(name, id)| (name.clone(), *id))
+            .collect();
+        let Some(&(_, id)) = params.iter().find(|(known, _)| *known == name.name()) else {
+            self.no_member("this model", "param", name, params.into_iter().map(|(name, _)| name).collect());
+            return None;
+        };
+        let ty = self.type_of(id, name.span());
+        Some((
+            id,
+            self.within(Context::new(None, Setting::Fixed("a test's param")), |c| c.typed(node.nth(1), &ty))
+                .0,
+        ))
     }
 
     pub(super) fn test_step(&mut self, node: Node) -> Expr {

@@ -14,6 +14,9 @@ impl Lowerer<'_> {
         let values = self.values(arguments);
         let words = values.concat();
         let word = match builtin {
+            Builtin::Maths(op) if *ty == Type::Vec2 => {
+                return words.iter().map(|&part| self.float(op, part, part)).collect();
+            }
             Builtin::Maths(op) => self.float(op, words[0], words[words.len() - 1]),
             Builtin::Abs => return self.by_parts(IntOp::Abs, FloatOp::Abs, &words, &words),
             Builtin::Sign => return self.by_parts(IntOp::Sign, FloatOp::Sign, &words, &words),

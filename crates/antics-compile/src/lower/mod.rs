@@ -69,6 +69,7 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
         scripts: BTreeMap::new(),
         subject: Word::Int(0),
         is_test: false,
+        next_moves: BTreeMap::new(),
         interned: BTreeMap::new(),
         drafts: Vec::new(),
         draft: Draft::new(WORLD_PASSES),
@@ -163,6 +164,8 @@ struct Lowerer<'a> {
     /// The number of the agent whose variable a test is setting.
     subject: Word,
     is_test: bool,
+    /// For each machine that walks: the tick on which an agent may next move.
+    next_moves: BTreeMap<MachineId, Column>,
     interned: BTreeMap<Vec<i32>, i32>,
     drafts: Vec<Draft>,
     draft: Draft,

@@ -4,8 +4,8 @@ use super::draft::Word;
 use super::lists::encode;
 use super::{Home, Lowerer};
 use crate::Diagnostic;
-use crate::program::{Bounds, MachineId, Param, Role, StateId, Type, float_from_words, items};
-use crate::typed::{Expr, Sort};
+use crate::program::{Bounds, MachineId, Param, Role, Setting, StateId, Type, float_from_words, items};
+use crate::typed::{DefinitionId, Expr, Sort};
 
 impl Lowerer<'_> {
     /// Begins the routine that starts a run. A `let` that depends on a param is worked out there.
@@ -61,6 +61,29 @@ impl Lowerer<'_> {
                 range,
             });
         }
+    }
+
+    /// The value that a test gives a param.
+    pub(super) fn setting(&mut self, id: DefinitionId, value: &Expr) -> Option<Setting> {
+        let name = &self.model.definitions[id.index()].name;
+        let (param, mut words) = (
+            self.program.params.iter().position(|param| param.name == *name)?,
+            self.known(value, "a test's param")?,
+        );
+        if value.ty == Type::Text {
+            words = items(&self.program.lists, words[0] as usize).to_vec();
+        }
+        if let Some(range) =
+            self.program.params[param].range.as_ref().filter(|range| !range.admit(&value.ty, &words))
+        {
+            let message = format!("this is outside the range of `{name}`");
+            self.diagnostics.push(Diagnostic::error(
+                value.span,
+                message,
+                format!("it must be in {}", range.text),
+            ));
+        }
+        Some(Setting { param, words })
     }
 
     /// The words of a value that has to be known now.

@@ -6,8 +6,8 @@ use super::strands::{At, Exits};
 use super::{Frame, Lowerer};
 use crate::Span;
 use crate::program::{
-    CallId, Class, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Role, SenseOp, TaskSite,
-    Type, answer, stride,
+    CallId, Class, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Role, SenseOp, StateId,
+    TaskSite, Type, answer, stride,
 };
 use crate::typed::{Expr, ExprKind, LocalId, Step};
 
@@ -118,9 +118,17 @@ impl Lowerer<'_> {
     fn walk(&mut self, at: &mut At, [goal, within, pace]: [&Expr; 3]) {
         let kept = ["goal x", "goal y", "within", "pace", "blocked"]
             .map(|what| self.slot(at.builder, what, Role::Hidden));
-        let (deadline, [begun, is_due, waits]) = (self.clear_deadline(at), [(); 3].map(|()| self.label()));
-        let (place, due) = (self.resume_here(at), self.get(deadline));
-        self.jump_if(due, true, begun);
+        let (has_begun, [begun, is_due, waits]) = (self.clear_deadline(at), [(); 3].map(|()| self.label()));
+        // It belongs to the agent, so that starting a walk again gains no move.
+        let deadline = self
+            .next_moves
+            .get(&self.running)
+            .copied()
+            .unwrap_or_else(|| self.add_int("next move", StateId::ROOT, Role::Hidden));
+        self.next_moves.insert(self.running, deadline);
+        let (place, so_far) = (self.resume_here(at), self.get(has_begun));
+        self.jump_if(so_far, true, begun);
+        self.put(has_begun, Word::Int(1));
         let goal = self.value(goal);
         self.jump_if(goal[0], false, at.exits.fails);
         let [within, pace] = [(within, 0), (pace, 1)].map(|(given, least)| {

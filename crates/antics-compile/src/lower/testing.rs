@@ -11,7 +11,9 @@ impl Lowerer<'_> {
         (self.span, self.is_test) = (test.span, true);
         let draft = self.drafted(|l| columns = Some(l.test_script(&test.steps)));
         let (Some([place, wants_tick]), routine) = (columns, self.keep(draft)) else { return };
+        let settings = test.params.iter().filter_map(|(id, value)| self.setting(*id, value)).collect();
         self.program.tests.push(Test {
+            settings,
             name: test.name.clone(),
             span: test.span,
             seeds: test.seeds,

@@ -117,6 +117,16 @@ impl Machine {
         std::iter::successors(Some(id), |&state| self.state(state).parent)
     }
 
+    /// The shortest end of a state's path that no other state has.
+    pub fn short_name(&self, id: StateId) -> String {
+        let names = |id| self.outward(id).map(|state| self.state(state).name.as_str());
+        let shared = |other: StateId| names(id).zip(names(other)).take_while(|(own, its)| own == its).count();
+        let length = 1 + self.state_ids().skip(1).filter(|&other| other != id).map(shared).max().unwrap_or(0);
+        let mut path: Vec<&str> = names(id).take(length).collect();
+        path.reverse();
+        path.join(".")
+    }
+
     /// The names from the machine's down to the state's, joined by dots.
     pub fn path(&self, id: StateId) -> String {
         let state = self.state(id);

@@ -190,6 +190,7 @@ pub struct Test {
     pub name: String,
     pub span: Span,
     pub seeds: u32,
+    pub settings: Vec<Setting>,
     pub routine: RoutineId,
     /// The world's column that holds [`ENDED`] once it has passed.
     pub place: Column,

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use antics_compile::program::{
     Class, Column, Comparison, FloatOp, Instruction, IntOp, Memory, Op, REJECT, Reg, Registers, Routine,
-    RoutineId, truncate,
+    RoutineId, SenseOp, truncate,
 };
 
 use super::operations::{Seen, execute};
@@ -213,6 +213,7 @@ impl<'p, 'r, E: Env<'p>> Batch<'r, E> {
             Op::Load(column) => self.ahead.fetch(column),
             Op::Here => Column::POS.into_iter().for_each(|column| self.ahead.fetch(column)),
             Op::Store(column) => undo.save(env.own(), column),
+            Op::Sense { op: SenseOp::Stride, .. } => undo.save(env.own(), Column::DRAWS),
             Op::Draw => {
                 undo.save(env.own(), Column::DRAWS);
                 [Column::NUMBER, Column::DRAWS].into_iter().for_each(|column| self.ahead.fetch(column));

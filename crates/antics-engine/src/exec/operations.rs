@@ -54,6 +54,15 @@ fn set_cell(file: &mut impl File, [x, y]: [Reg; 2], cell: [i32; 2]) {
     file.set_int(y, cell[1]);
 }
 
+/// The agent's next 32 random bits.
+#[inline(always)]
+pub fn draw<'p>(env: &mut impl Env<'p>, row: usize) -> i32 {
+    let (key, own) = (env.common().keys[env.machine_id().index()], env.own_mut());
+    let draws = own.column(Column::DRAWS)[row];
+    own.column_mut(Column::DRAWS)[row] = draws.wrapping_add(1);
+    key.draw(own.number(row), draws)
+}
+
 /// Gives where to jump, if the instruction jumps.
 #[inline(always)]
 pub fn execute<'p>(
@@ -116,12 +125,7 @@ pub fn execute<'p>(
             file.set_int(out, entries.map_err(|_| Cause::Maths(MathsError::Overflow))?);
         }
         Op::Now => file.set_int(out, env.common().now),
-        Op::Draw => {
-            let (key, own) = (env.common().keys[env.machine_id().index()], env.own_mut());
-            let draws = own.column(Column::DRAWS)[row];
-            own.column_mut(Column::DRAWS)[row] = draws.wrapping_add(1);
-            file.set_int(out, key.draw(own.number(row), draws));
-        }
+        Op::Draw => file.set_int(out, draw(env, row)),
 
         Op::Size => set_cell(file, [out, a], [env.common().grid.width(), env.common().grid.height()]),
         Op::CountTiles => file.set_int(out, env.common().grid.count(file.int(a) as u8) as i32),

@@ -1,11 +1,21 @@
 //! The instructions that look round the grid.
 
 use antics_compile::program::{Reg, Routine, SenseOp, StateId, stride};
-use antics_grid::Stride;
+use antics_grid::{Cell, Stride};
 
+use super::operations::draw;
 use super::{Env, File};
 use crate::Cause;
 use crate::crowd::Disc;
+
+/// Two that block each other in a door would wait for ever, so now and then one that is stuck steps to a free side.
+fn give_way<'p>(env: &mut impl Env<'p>, row: usize) -> Option<Cell> {
+    const SIDES: [Cell; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+    let bits = draw(env, row) as u32;
+    let (grid, from) = (&env.common().grid, env.own().pos(row));
+    // Half of the draws name no side.
+    SIDES.get((bits >> 29) as usize).map(|&side| grid.step(from, side)).filter(|&to| grid.is_open(to))
+}
 
 #[inline(never)]
 pub fn execute<'p>(
@@ -76,6 +86,8 @@ pub fn execute<'p>(
                     }
                 }
             };
+            let is_stuck = status == stride::STEPS && env.machine().solid && grid.is_occupied(to);
+            let to = if is_stuck { give_way(env, row).unwrap_or(to) } else { to };
             outs.into_iter()
                 .zip([status, to[0] - from[0], to[1] - from[1], was_blocked.into()])
                 .for_each(|(out, word)| file.set_int(out, word));

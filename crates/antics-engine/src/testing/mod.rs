@@ -35,6 +35,7 @@ pub fn run_test(
     settings: &[Setting],
     options: Options,
 ) -> Result<(), TestFailure> {
+    let settings = &[settings, &test.settings].concat();
     let attempt = |watched: &[AgentId]| {
         let sim =
             Sim::start_hosted(program.clone(), seed, settings, options).map_err(|failure| TestFailure {
@@ -226,7 +227,7 @@ impl Run {
 }
 
 fn names(machine: &Machine, states: impl Iterator<Item = StateId>) -> String {
-    states.map(|state| &*machine.state(state).name).collect::<Vec<_>>().join(", ")
+    states.map(|state| machine.short_name(state)).collect::<Vec<_>>().join(", ")
 }
 
 fn cut(text: String) -> String {

@@ -104,6 +104,17 @@ impl<'a> Parser<'a> {
             "use" => self.led(Kind::Use, |p| p.quoted("a file's name", "write `use \"other.antics\"`")),
             "test" => self.led(Kind::Test, |p| {
                 p.quoted("a description", "write `test \"what it shows\" { … }`");
+                if p.at("with") {
+                    p.led(Kind::Arguments, |p| {
+                        p.several(|p| {
+                            p.node(Kind::Named, |p| {
+                                p.name("write `with speed = 3`");
+                                p.expect("=", "write `with speed = 3`");
+                                p.expression();
+                            });
+                        });
+                    });
+                }
                 if p.part("for", Kind::Seeds) && !p.eat("seed") {
                     p.expect("seeds", "write `for 100 seeds`");
                 }

@@ -36,7 +36,7 @@ impl Parser<'_> {
     }
 
     /// Items with commas between them. A line may end after a comma.
-    fn several(&mut self, item: fn(&mut Self)) {
+    pub(super) fn several(&mut self, item: fn(&mut Self)) {
         item(self);
         while !self.failed && self.eat(",") {
             self.continue_line();
