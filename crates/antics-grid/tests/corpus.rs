@@ -35,7 +35,7 @@ fn every_row_is_within_a_hundredth_of_its_best_length() {
     };
     let read =
         |name: &str| std::fs::read_to_string(Path::new(&corpus).join("pathfinding").join(name)).unwrap();
-    for entry in read("index.tsv").lines().skip(1) {
+    let check = |entry: &str| {
         let entry: Vec<&str> = entry.split('\t').collect();
         let (grid, scenario, paths) = (grid(&read(entry[0])), read(entry[1]), Paths::default());
         let rows: Vec<&str> = scenario.lines().skip(1).collect();
@@ -55,5 +55,7 @@ fn every_row_is_within_a_hundredth_of_its_best_length() {
                 assert!((found - numbers[4]).abs() < 0.01, "{found} for {row}");
             }
         }
-    }
+    };
+    let index = read("index.tsv");
+    std::thread::scope(|scope| index.lines().skip(1).for_each(|entry| _ = scope.spawn(|| check(entry))));
 }

@@ -1,6 +1,6 @@
 //! The grid as a search reads it: cells by their index, each with the moves that leave it.
 
-use super::moves::{Cost, ENDLESS, MOVES, Move, STUCK, length, moved};
+use super::moves::{Cost, ENDLESS, Goal, MOVES, Move, STUCK, length, moved};
 use crate::{Cell, Grid, PATCH};
 
 const PATCH_CELLS: usize = (PATCH * PATCH) as usize;
@@ -93,6 +93,12 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn weight(self, index: usize) -> Cost {
         self.grid.ground.weights[usize::from(self.grid.tiles[index])].into()
+    }
+
+    /// No path from the cell to the goal costs less.
+    #[inline(always)]
+    pub fn estimate(self, cell: Cell, goal: Goal) -> Cost {
+        goal.gap(self.grid, cell) * self.least
     }
 
     /// Each move from a cell, in order, and where it ends. Between cells that are not solid, moves go both ways.

@@ -20,7 +20,7 @@ use crate::{Cell, Grid, MAX_SIDE};
 use field::Field;
 use graph::{Exits, Graph};
 use moves::{ARRIVED, Cost, ENDLESS, Goal, Move, STRAIGHT, STUCK, moved};
-use search::Scratch;
+use search::{Scratch, Search};
 use shelf::Shelf;
 use trips::Trips;
 
@@ -28,8 +28,6 @@ use trips::Trips;
 const SEARCH_PRICE: usize = 4;
 /// What a search costs before it reaches any cell, in cells.
 const SEARCH_FEE: usize = 16;
-/// How many steps ahead a detour rejoins the path, when the goal is too far to aim at.
-const HORIZON: usize = 12;
 /// A grid stores a power of two of tiles.
 const SIZES: usize = 2 * MAX_SIDE.ilog2() as usize + 1;
 
@@ -105,31 +103,6 @@ impl Paths {
         stride(grid, from, known.unwrap_or_else(|| self.find_move(grid, from, goal)))
     }
 
-    /// As [`Paths::next`], with every occupied cell but `from` blocked.
-    ///
-    /// It looks at about a thousand cells. If that does not settle it, it looks as far again for a way back onto the
-    /// usual path, a dozen steps on. So `NoPath` may also mean that the way round is long.
-    pub fn detour(&self, grid: &Grid, from: Cell, goal: Cell, within: i32) -> Stride {
-        let (Some(from), Some(goal)) = (grid.confine(from), Goal::new(grid, goal, within)) else {
-            return Stride::NoPath;
-        };
-        let aim = |goal| {
-            self.with_graph(grid, |graph| {
-                self.with_scratch(|scratch| detour::first_move(graph, scratch, grid.index(from), goal))
-            })
-        };
-        let rejoin = || {
-            let usual = std::iter::successors(Some(from), |&cell| {
-                if let Stride::Step(to) = self.next(grid, cell, goal.cell, within) { Some(to) } else { None }
-            });
-            // Short of the first occupant there is nothing to go round, and it would only walk up to it.
-            let ahead: Vec<Cell> = usual.skip(1).take(HORIZON).collect();
-            let blocked = ahead.iter().position(|&cell| grid.is_occupied(cell)).unwrap_or(0);
-            aim(Goal { cell: *ahead[blocked..].iter().rfind(|&&cell| !grid.is_occupied(cell))?, within: 0 })
-        };
-        stride(grid, from, aim(goal).or_else(rejoin).unwrap_or(STUCK))
-    }
-
     #[inline(never)]
     fn find_move(&self, grid: &Grid, from: Cell, goal: Goal) -> Move {
         let (index, key, version) = (grid.index(from), goal.key(), grid.changes.version);
@@ -184,7 +157,7 @@ impl Paths {
             return cost;
         }
         self.with_scratch(|scratch| {
-            let cost = search::cost(graph, scratch, from, goal);
+            let cost = Search::new(graph, scratch, from, goal).cost(from);
             if let Some(path) = path.filter(|_| cost != ENDLESS) {
                 path.extend(search::trace(graph, scratch, from, goal, cost));
             }

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::graph::Graph;
-use super::moves::{Cost, ENDLESS, Goal, Move, length, moved};
+use super::moves::{Cost, Goal, Move, length, moved};
 
 /// A cost for each cell, which is cleared in the time that it took to fill.
 #[derive(Default)]
 pub struct Scratch {
-    /// Inverted, so that fresh zeroed memory reads as [`ENDLESS`] and a short trip touches few pages.
+    /// Inverted, so that fresh zeroed memory reads as `ENDLESS` and a short trip touches few pages.
     costs: Vec<Cost>,
     touched: Vec<u32>,
 }
@@ -40,51 +40,74 @@ impl Scratch {
     }
 }
 
-/// The cost of a cheapest path from a cell that is not solid, or [`ENDLESS`].
+/// A search backward from a goal toward a start. It goes only as far as it is asked to, and can be asked again.
 ///
-/// It searches backward, and leaves in `scratch` costs to the goal that are never too low. They are exact for each
-/// cell whose cost and estimate come to less than the result.
-pub fn cost(graph: Graph, scratch: &mut Scratch, from: usize, goal: Goal) -> Cost {
-    scratch.reset(graph.size());
-    let start = Goal { cell: graph.cell(from), within: 0 };
-    let estimate = |cell| start.gap(graph.grid, cell) * graph.least;
-    // One integer compares without a branch.
-    let entry = |total: Cost, index: usize| Reverse(u128::from(total) << 64 | index as u128);
-    let mut open = BinaryHeap::new();
-    for index in goal.ends(graph.grid) {
-        scratch.set(index, 0);
-        open.push(entry(estimate(graph.cell(index)), index));
+/// The costs to the goal that it leaves in the scratch are never too low. They are exact for each cell whose cost
+/// and estimate come to no more than `total`.
+pub struct Search<'a> {
+    graph: Graph<'a>,
+    scratch: &'a mut Scratch,
+    start: Goal,
+    /// The lowest sum of cost and estimate that an open cell may have.
+    total: Cost,
+    /// The open cells that have it. Taking the newest first runs straight across open ground.
+    tied: Vec<usize>,
+    /// Others wait here until `tied` is empty, since a search that never leaves its tie needs no heap at all.
+    later: Vec<u128>,
+    /// A sum above an index: one integer compares without a branch.
+    open: BinaryHeap<Reverse<u128>>,
+}
+
+fn entry(total: Cost, index: usize) -> u128 {
+    u128::from(total) << 64 | index as u128
+}
+
+impl<'a> Search<'a> {
+    pub fn new(graph: Graph<'a>, scratch: &'a mut Scratch, from: usize, goal: Goal) -> Search<'a> {
+        scratch.reset(graph.size());
+        let start = Goal { cell: graph.cell(from), within: 0 };
+        let seed = |index| {
+            scratch.set(index, 0);
+            entry(graph.estimate(graph.cell(index), start), index)
+        };
+        let later = goal.ends(graph.grid).map(seed).collect();
+        Search { graph, scratch, start, total: 0, tied: Vec::new(), later, open: BinaryHeap::new() }
     }
-    // Cells that tie with the best skip the heap. Taking the newest first runs straight across open ground.
-    let mut tied = Vec::new();
-    while let Some(Reverse(best)) = open.pop() {
-        let total = (best >> 64) as Cost;
-        tied.push(best as usize);
-        while let Some(index) = tied.pop() {
-            let (cell, cost) = (graph.cell(index), scratch.get(index));
-            if cost + estimate(cell) != total {
+
+    /// The cost of a cheapest path from a cell that is not solid, or `ENDLESS`.
+    pub fn cost(&mut self, from: usize) -> Cost {
+        let (graph, start, scratch) = (self.graph, self.start, &mut *self.scratch);
+        let estimate = graph.estimate(graph.cell(from), start);
+        while scratch.get(from).saturating_add(estimate) > self.total {
+            let index = match self.tied.pop() {
+                Some(index) => index,
+                None => {
+                    self.later.drain(..).for_each(|entry| self.open.push(Reverse(entry)));
+                    let Some(Reverse(best)) = self.open.pop() else { break };
+                    self.total = (best >> 64) as Cost;
+                    best as usize
+                }
+            };
+            let (cell, cost, weight) = (graph.cell(index), scratch.get(index), graph.weight(index));
+            if cost + graph.estimate(cell, start) != self.total {
                 continue;
             }
-            if index == from {
-                return cost;
-            }
-            let weight = graph.weight(index);
             for (way, before) in graph.exits(index) {
                 let cost = cost + weight * length(way);
                 if cost < scratch.get(before) {
                     scratch.set(before, cost);
-                    match cost + estimate(moved(cell, way)) {
-                        same if same == total => tied.push(before),
-                        more => open.push(entry(more, before)),
+                    match cost + graph.estimate(moved(cell, way), start) {
+                        same if same == self.total => self.tied.push(before),
+                        more => self.later.push(entry(more, before)),
                     }
                 }
             }
         }
+        scratch.get(from)
     }
-    ENDLESS
 }
 
-/// Each cell of the path but the last, with its move, after [`cost`] has found `total`.
+/// Each cell of the path but the last, with its move, after [`Search::cost`] has found `total`.
 ///
 /// A cell that the search left unsettled can lie on a cheapest path only if it is reached for exactly its estimate.
 /// Such cells are tried depth first, which is far cheaper than settling every tie.
@@ -104,9 +127,8 @@ pub fn trace(
         let onward = graph.exits(index).find_map(|(way, to)| {
             let rest = left.checked_sub(graph.weight(to) * length(way))?;
             let may_tie = || {
-                let [behind, ahead] =
-                    [start, goal].map(|end| end.gap(graph.grid, graph.cell(to)) * graph.least);
-                behind == total - rest && ahead <= rest
+                let cell = graph.cell(to);
+                graph.estimate(cell, start) == total - rest && graph.estimate(cell, goal) <= rest
             };
             let known = scratch.get(to);
             (known != DEAD_END && (known == rest || rest > 0 && may_tie())).then_some((way, to, rest))

@@ -246,6 +246,33 @@ fn a_detour_to_a_far_goal_rejoins_the_usual_path() {
 }
 
 #[test]
+fn detours_lead_through_a_standing_crowd_with_or_without_a_field() {
+    let (fields, searches) = (Paths::default(), with_room_for(0));
+    let arrives = |&seed: &u64| {
+        let dice = &mut Dice(seed);
+        let mut grid = Grid::new([150, 60], false, &[false, true]).unwrap().with_terrain(&[], seed % 2 == 0);
+        for _ in 0..900 {
+            let [wall, occupant] = [0; 2].map(|_| [5 + dice.below(140), dice.below(60)]);
+            grid.set(wall, WALL);
+            grid.set_occupied(occupant, true);
+        }
+        let (from, goal) = ([0, dice.below(60)], [149, dice.below(60)]);
+        let walk = |paths: &Paths| {
+            let next = |&cell: &Cell| match paths.detour(&grid, cell, goal, 0) {
+                Stride::Step(to) => Some(to).filter(|&to| grid.is_open(to)),
+                _ => None,
+            };
+            std::iter::successors(Some(from), next).take(400).collect::<Vec<_>>()
+        };
+        let walked = walk(&fields);
+        assert!(seed >= 10 || walked == walk(&searches), "seed {seed}");
+        walked.last() == Some(&goal)
+    };
+    // A pocket deeper than the horizon can hold a walker.
+    assert!((0..200).filter(arrives).count() >= 198);
+}
+
+#[test]
 fn any_cell_and_any_reach_may_be_asked_for() {
     let paths = Paths::default();
     let [flat, torus] = [false, true].map(|wraps| Grid::new([7, 5], wraps, &[false]).unwrap());
