@@ -6,6 +6,7 @@ use std::sync::Arc;
 use antics_compile::program::{self, Program};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::backdrop::Backdrop;
 use crate::color::{self, PAPER, Rgb, SLATE, legible_on, mix};
 use crate::looks::{Look, Looks, MachineLook, Shape, StateLook, TileLook};
 use crate::sprite::{Sheet, Sprite};
@@ -24,6 +25,8 @@ impl Looks {
             letters_taken: program.tiles.iter().flat_map(|tile| tile.glyphs.chars()).collect(),
         };
         let tiles = dresser.tiles(&program.tiles);
+        let backdrop =
+            program.terrain.as_ref().and_then(|terrain| Backdrop::of(terrain, &tiles, &mut warnings));
         let dark = program.has_grid() && legible_on(tiles[0].look.color) == PAPER;
         // The world goes last, so that the agents on the grid get the best colours.
         let order = (1..program.machines.len()).chain([0]);
@@ -35,6 +38,7 @@ impl Looks {
             background: dresser.background,
             trail: program.trail,
             tiles,
+            backdrop,
             machines,
             warnings,
         }

@@ -42,7 +42,7 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub tile: u16,
-    /// The tile's colour, or the mean of several.
+    /// The colour of the tile or of the map's art, or the mean of several.
     pub floor: Rgb,
     /// The colour and opacity of the fields that lie over it.
     pub tint: Option<(Rgb, u8)>,
@@ -133,12 +133,17 @@ impl Field {
             (0..spots * samples).map(cell).collect()
         };
         let (xs, ys) = (cells(view.left, view.columns, width), cells(view.top, view.rows, height));
+        let color = |x, y| {
+            let tile = tile_at(x, y);
+            let art = looks.backdrop.as_ref().filter(|art| !art.lies_on_top(tile));
+            art.and_then(|art| art.color((x, y), tile)).unwrap_or(looks.tiles[tile].look.color)
+        };
         let mut spots = Vec::with_capacity(view.columns * view.rows);
         for ys in ys.chunks(samples) {
             for xs in xs.chunks(samples) {
                 let mut mean = Mean::default();
                 for &y in ys {
-                    xs.iter().for_each(|&x| mean.add(looks.tiles[tile_at(x, y)].look.color, 1));
+                    xs.iter().for_each(|&x| mean.add(color(x, y), 1));
                 }
                 let tile = tile_at(xs[0], ys[0]) as u16;
                 spots.push(Spot {

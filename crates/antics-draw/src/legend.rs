@@ -40,7 +40,13 @@ impl<'a> Item<'a> {
 
 /// The whole caption, for under a grid.
 pub(crate) fn legend(scene: &Scene, width: usize) -> Canvas {
-    let tiles = scene.looks.tiles.iter().skip(1);
+    // A map's art hides the colours of its tiles, so a key to those would mislead.
+    let tiles = scene
+        .looks
+        .tiles
+        .iter()
+        .skip(1)
+        .filter(|tile| scene.looks.backdrop.is_none() || tile.look.sprite.is_some());
     let tiles = tiles.map(|tile| Item::new(Some(&tile.look), &tile.name, String::new(), 1)).collect();
     let mut lines = flow(states(scene), width, 6);
     lines.extend(flow(tiles, width, 2));

@@ -2,6 +2,7 @@
 //! terminal all draw from that. Nothing here changes a run or opens a file.
 
 mod animation;
+mod backdrop;
 mod bands;
 mod camera;
 mod canvas;
@@ -21,6 +22,7 @@ mod trail;
 pub mod words;
 
 pub use animation::Gif;
+pub use backdrop::Backdrop;
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use field::{Field, Figure, Spot, View};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::backdrop::Backdrop;
 use crate::color::Rgb;
 use crate::sprite::Sprite;
 
@@ -15,6 +16,8 @@ pub struct Looks {
     pub trail: Option<f64>,
     /// Never empty: a grid without tiles has one plain one.
     pub tiles: Vec<TileLook>,
+    /// The art of the model's map.
+    pub backdrop: Option<Backdrop>,
     /// The world comes first.
     pub machines: Vec<MachineLook>,
     /// A sentence for each image or sprite that could not be used.
@@ -71,10 +74,11 @@ pub enum Shape {
 }
 
 impl Looks {
-    /// Whether anything has a sprite, and so wants cells of a whole number of sprite pixels.
+    /// Whether anything has a sprite or art, and so wants cells of a whole number of sprite pixels.
     pub fn has_sprites(&self) -> bool {
         let states = self.machines.iter().flat_map(|machine| &machine.states).map(|state| &state.look);
-        self.tiles.iter().map(|tile| &tile.look).chain(states).any(|look| look.sprite.is_some())
+        self.backdrop.is_some()
+            || self.tiles.iter().map(|tile| &tile.look).chain(states).any(|look| look.sprite.is_some())
     }
 
     /// The machines that are worth listing, with their indices: all but a world that has no states.

@@ -33,12 +33,25 @@ impl Field {
 
     fn paint_closely(&self, canvas: &mut Canvas, looks: &Looks, side: usize) {
         let mut tiles = vec![None; looks.tiles.len()];
-        let mut figures = HashMap::new();
+        let (mut figures, mut sprites) = (HashMap::new(), HashMap::new());
         let full = Stamp::shape(Shape::Full, looks.background, side);
         let disc = Stamp::shape(Shape::Disc, looks.background, side);
         for (x, y, spot) in self.placed(side) {
             let tile = usize::from(spot.tile);
-            canvas.paste(x, y, tiles[tile].get_or_insert_with(|| paint_tile(looks, tile, side)));
+            let cell =
+                (self.view.left + x / side * self.view.stride, self.view.top + y / side * self.view.stride);
+            match looks.backdrop.as_ref().filter(|art| art.color(cell, tile).is_some()) {
+                Some(art) => {
+                    art.paint(cell, canvas, (x, y), side);
+                    if art.lies_on_top(tile) {
+                        sprites
+                            .entry(tile)
+                            .or_insert_with(|| Stamp::new(&looks.tiles[tile].look, side))
+                            .press(canvas, x, y);
+                    }
+                }
+                None => canvas.paste(x, y, tiles[tile].get_or_insert_with(|| paint_tile(looks, tile, side))),
+            }
             if let Some((color, opacity)) = spot.tint {
                 full.press_as(canvas, x, y, color, opacity);
             }

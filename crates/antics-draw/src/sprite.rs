@@ -63,6 +63,15 @@ impl Sheet {
         })
     }
 
+    pub fn area(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// A pixel, which is clear if it is off the sheet.
+    pub fn get(&self, x: usize, y: usize) -> [u8; 4] {
+        if x < self.width && y < self.height { self.pixel(x, y) } else { [0; 4] }
+    }
+
     fn pixel(&self, x: usize, y: usize) -> [u8; 4] {
         match self.bytes[(y * self.width + x) * self.channels..][..self.channels] {
             [grey] => [grey, grey, grey, 255],

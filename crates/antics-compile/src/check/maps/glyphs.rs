@@ -1,0 +1,125 @@
+//! Maps that are text, in which each cell's glyph says its tile.
+
+use std::collections::BTreeMap;
+
+use antics_grid::map::{Format, Map};
+use antics_syntax::{Kind, Node};
+
+use super::Origin;
+use crate::check::Checker;
+use crate::{Span, program};
+
+/// A file that is no map at all would give a message for each letter.
+const MOST_UNKNOWN: usize = 5;
+
+/// The tile of each glyph.
+pub type Glyphs = BTreeMap<char, u8>;
+
+impl<'a> Checker<'a> {
+    pub(super) fn tile_glyphs(&mut self, tiles: &[Node]) -> Glyphs {
+        let mut glyphs = Glyphs::new();
+        for (tile, node) in (0..=u8::MAX).zip(tiles) {
+            let Some(text) = node.find(Kind::Text) else { continue };
+            for glyph in self.plain_text(text).unwrap_or_default().chars() {
+                let owner = *glyphs.entry(glyph).or_insert(tile);
+                if owner != tile {
+                    let message = format!(
+                        "`{glyph}` is already the glyph of `{}`",
+                        tiles[usize::from(owner)].nth(0).name()
+                    );
+                    self.error(text.span(), message, "on a map, a glyph stands for one tile");
+                }
+            }
+        }
+        glyphs
+    }
+
+    /// A map between triple quotes, without its indentation and the blank lines round it.
+    pub(super) fn drawn_map(&mut self, text: Node<'a>, glyphs: &Glyphs) -> Option<(Map, Origin<'a>)> {
+        let inside = text.text().strip_prefix("\"\"\"")?.strip_suffix("\"\"\"")?;
+        let mut rows = Vec::new();
+        let mut start = text.span().start as usize + 3;
+        for line in inside.split('\n') {
+            rows.push((start, if glyphs.contains_key(&' ') { line } else { line.trim_end() }));
+            start += line.len() + 1;
+        }
+        let is_filled = |(_, row): &(usize, &str)| !row.trim().is_empty();
+        rows.truncate(rows.iter().rposition(is_filled).map_or(0, |last| last + 1));
+        rows.drain(..rows.iter().position(is_filled).unwrap_or(0));
+        let indents = rows.iter().filter(|row| is_filled(row));
+        let indent =
+            indents.map(|(_, row)| row.len() - row.trim_start_matches([' ', '\t']).len()).min().unwrap_or(0);
+        for (start, row) in &mut rows {
+            (*start, *row) = row.get(indent..).map_or((*start, ""), |rest| (*start + indent, rest));
+        }
+        let texts: Vec<&str> = rows.iter().map(|(_, row)| *row).collect();
+        let quotes = Span { end: text.span().start + 3, ..text.span() };
+        match Map::from_rows(&texts) {
+            Ok(map) => Some((map, Origin { name: "the map".into(), span: quotes, rows })),
+            Err(cause) => {
+                let ragged = rows.iter().find(|(_, row)| row.chars().count() != texts[0].chars().count());
+                let span = ragged.map_or(quotes, |(start, row)| Span::new(*start, start + row.len()));
+                self.error(
+                    span,
+                    format!("cannot read this map: {cause}"),
+                    "draw rows of one length, a glyph for each cell",
+                );
+                None
+            }
+        }
+    }
+
+    pub(super) fn tiles_from_glyphs(&mut self, map: &Map, origin: &Origin, mut glyphs: Glyphs) -> Vec<u8> {
+        let mut unknown = 0;
+        let mut tile = |(index, &glyph): (usize, &char)| {
+            *glyphs.entry(glyph).or_insert_with(|| {
+                if map.format == Format::MovingAi {
+                    return self.plain_tile(!Map::is_ground(glyph));
+                }
+                unknown += 1;
+                if unknown <= MOST_UNKNOWN {
+                    let width = map.size[0] as usize;
+                    self.unknown_glyph(glyph, [index % width, index / width], origin);
+                }
+                0
+            })
+        };
+        map.glyphs.iter().enumerate().map(&mut tile).collect()
+    }
+
+    /// The first tile that is solid, or that is not. One is added if the model has none.
+    fn plain_tile(&mut self, solid: bool) -> u8 {
+        // The first tile is the ground, whichever glyph comes first.
+        if solid && self.model.tiles.is_empty() {
+            self.plain_tile(false);
+        }
+        let tiles = &mut self.model.tiles;
+        let found = tiles.iter().position(|tile| tile.solid == solid).unwrap_or(tiles.len());
+        let Ok(tile) = u8::try_from(found) else { return 0 };
+        if found == tiles.len() {
+            let (name, glyphs) = if solid { ("wall", "@") } else { ("ground", ".") };
+            tiles.push(program::Tile {
+                name: name.into(),
+                glyphs: glyphs.into(),
+                solid,
+                opaque: solid,
+                ..Default::default()
+            });
+        }
+        tile
+    }
+
+    fn unknown_glyph(&mut self, glyph: char, [column, row]: [usize; 2], origin: &Origin) {
+        let drawn =
+            origin.rows.get(row).and_then(|(start, row)| Some(start + row.char_indices().nth(column)?.0));
+        let span = drawn.map_or(origin.span, |start| Span::new(start, start + glyph.len_utf8()));
+        let written = match glyph {
+            '"' | '\\' | '{' | '}' => format!("\\{glyph}"),
+            _ if glyph.is_control() => glyph.escape_default().to_string(),
+            _ => glyph.to_string(),
+        };
+        let place = format!("row {}, column {} of {}", row + 1, column + 1, origin.name);
+        let message = format!("no tile has the glyph \"{written}\", which is in {place}");
+        self.error(span, message, format!("declare one, as in `tile name \"{written}\"`"));
+    }
+}
