@@ -5,6 +5,7 @@ mod founding;
 mod generate;
 mod harness;
 mod language;
+mod maps;
 mod mistakes;
 mod properties;
 mod robustness;

@@ -1,6 +1,7 @@
 //! Draws real runs, decodes the files, and checks their pixels.
 
 mod animations;
+mod backdrops;
 mod stills;
 
 use std::sync::Arc;
