@@ -111,7 +111,10 @@ fn route(map: &Map, solid: &[String], from: Cell, to: Cell) -> Result<Option<Rou
         )));
     }
     let walls = walls(map, solid)?;
-    if [from, to].into_iter().filter_map(|cell| map.index(cell)).any(|index| walls[index]) {
+    if let Some([x, y]) =
+        [from, to].into_iter().find(|&cell| map.index(cell).is_some_and(|index| walls[index]))
+    {
+        console::say(&format!("note: the cell {x},{y} is a wall"));
         return Ok(None);
     }
     let Some(mut grid) = Grid::new(map.size, false, &[false, true]) else { return Ok(None) };
