@@ -7,18 +7,36 @@ use super::graph::{Graph, around};
 use super::moves::{ARRIVED, Cost, ENDLESS, Goal, Move, STRAIGHT, STUCK, length};
 use crate::Cell;
 
+/// A move for each cell, two to a byte: a crowd's time goes on waiting for these to come from memory.
+/// Any number of threads may read while one writes.
+#[derive(Clone, Copy)]
+pub struct Moves<'a>(pub &'a [AtomicU8]);
+
+impl Moves<'_> {
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Move {
+        self.0[index / 2].load(Relaxed) >> (index % 2 * 4) & 15
+    }
+
+    #[inline(always)]
+    fn set(self, index: usize, way: Move) {
+        let (pair, shift) = (&self.0[index / 2], index % 2 * 4);
+        pair.store(pair.load(Relaxed) & !(15 << shift) | way << shift, Relaxed);
+    }
+}
+
 /// Solid cells, and those with no path, are [`ENDLESS`] and [`STUCK`].
 pub struct Field<'a> {
     pub graph: Graph<'a>,
     pub goal: Goal,
     pub costs: &'a mut [Cost],
-    pub moves: &'a [AtomicU8],
+    pub moves: Moves<'a>,
 }
 
 impl Field<'_> {
     pub fn build(&mut self) {
         self.costs.fill(ENDLESS);
-        self.moves.iter().for_each(|way| way.store(STUCK, Relaxed));
+        self.moves.0.iter().for_each(|pair| pair.store(STUCK << 4 | STUCK, Relaxed));
         self.spread(self.goal.ends(self.graph.grid).map(|index| (index, (0, ARRIVED))));
     }
 
@@ -36,7 +54,7 @@ impl Field<'_> {
         while let Some(&index) = lost.get(done) {
             done += 1;
             for (way, from) in self.graph.exits(index) {
-                if self.moves[from].load(Relaxed) == way ^ 1 {
+                if self.moves.get(from) == way ^ 1 {
                     self.put(from, (ENDLESS, STUCK));
                     lost.push(from);
                 }
@@ -60,7 +78,7 @@ impl Field<'_> {
 
     /// Whether a cell's move can still be made, at the cost that it had.
     fn holds(&self, index: usize) -> bool {
-        match self.moves[index].load(Relaxed) {
+        match self.moves.get(index) {
             STUCK => true,
             _ if self.graph.grid.is_wall(index) => false,
             ARRIVED => true,
@@ -74,7 +92,7 @@ impl Field<'_> {
     #[inline(always)]
     fn put(&mut self, index: usize, (cost, way): (Cost, Move)) {
         self.costs[index] = cost;
-        self.moves[index].store(way, Relaxed);
+        self.moves.set(index, way);
     }
 
     /// Dijkstra's search, backward from the seeds, for as far as it improves anything.
@@ -100,12 +118,12 @@ impl Field<'_> {
 
 /// Keeps the lower cost, and at equal costs the earlier move.
 #[inline(always)]
-fn offer(costs: &mut [Cost], moves: &[AtomicU8], queue: &mut Buckets, index: usize, cost: Cost, way: Move) {
+fn offer(costs: &mut [Cost], moves: Moves, queue: &mut Buckets, index: usize, cost: Cost, way: Move) {
     if cost < costs[index] {
         costs[index] = cost;
-        moves[index].store(way, Relaxed);
+        moves.set(index, way);
         queue.push(cost, index);
     } else if cost == costs[index] {
-        moves[index].store(way.min(moves[index].load(Relaxed)), Relaxed);
+        moves.set(index, way.min(moves.get(index)));
     }
 }

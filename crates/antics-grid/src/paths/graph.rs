@@ -28,7 +28,7 @@ impl Exits {
             changed.flat_map(|cell| around(grid, cell)).for_each(|cell| self.survey(grid, cell));
         } else {
             self.masks = vec![0; grid.stride as usize * (grid.height as u32).div_ceil(PATCH) as usize];
-            (0..grid.height).for_each(|y| (0..grid.width).for_each(|x| self.survey(grid, [x, y])));
+            self.survey_all(grid);
             self.jumps = (0..PATCH * PATCH).map(|place| jumps(grid, place)).collect();
         }
         let present =
@@ -38,15 +38,40 @@ impl Exits {
     }
 
     fn survey(&mut self, grid: &Grid, cell: Cell) {
-        let open = |way| grid.confine(moved(cell, way)).is_some_and(|to| !grid.is_wall(grid.index(to)));
-        let mut mask = (0..4).fold(0, |mask, way| mask | u16::from(open(way)) << way);
-        if grid.ground.diagonal {
-            for (way, sides) in [(4, 0b0101), (5, 0b1010), (6, 0b0110), (7, 0b1001)] {
-                mask |= u16::from((mask & sides == sides) & open(way)) << way;
+        self.masks[grid.index(cell)] = mask(grid, cell, |way| is_floor(grid, moved(cell, way)));
+    }
+
+    /// Reads each cell once, into three rows that reach one cell past each edge.
+    fn survey_all(&mut self, grid: &Grid) {
+        let row = |y| (-1..=grid.width).map(|x| is_floor(grid, [x, y])).collect::<Vec<_>>();
+        let mut rows = [Vec::new(), row(-1), row(0)];
+        for y in 0..grid.height {
+            rows.rotate_left(1);
+            rows[2] = row(y + 1);
+            let [above, level, below] = rows.each_ref().map(|row| row.array_windows::<3>());
+            for (x, ((above, level), below)) in (0..).zip(above.zip(level).zip(below)) {
+                self.masks[grid.index([x, y])] = mask(grid, [x, y], |way| {
+                    let [across, down] = moved([1, 1], way);
+                    [above, level, below][down as usize][across as usize]
+                });
             }
         }
-        self.masks[grid.index(cell)] = if grid.wraps && !grid.is_inner(cell) { mask | SEAM } else { mask };
     }
+}
+
+#[inline(always)]
+fn is_floor(grid: &Grid, cell: Cell) -> bool {
+    grid.confine(cell).is_some_and(|cell| !grid.is_wall(grid.index(cell)))
+}
+
+/// A cell's exits, given which moves end on a tile that is not solid.
+#[inline(always)]
+fn mask(grid: &Grid, cell: Cell, is_floor: impl Fn(Move) -> bool) -> u16 {
+    let floors = (0..8).fold(0, |floors, way| floors | u16::from(is_floor(way)) << way);
+    let [right, left, down, up] = [0, 1, 2, 3].map(|way| floors >> way & 1);
+    let uncut = (down & right) << 4 | (up & left) << 5 | (down & left) << 6 | (up & right) << 7;
+    let seam = if grid.wraps && !grid.is_inner(cell) { SEAM } else { 0 };
+    floors & (0b1111 | if grid.ground.diagonal { uncut } else { 0 }) | seam
 }
 
 fn jumps(grid: &Grid, place: u32) -> [i32; 8] {

@@ -13,7 +13,6 @@ mod shelf;
 mod tests;
 mod trips;
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use crate::{Cell, Grid, MAX_SIDE};
@@ -131,14 +130,14 @@ impl Paths {
             let follow = |field: &Field| {
                 let first = match grid.is_wall(from) {
                     true => graph.best_exit(from, |to| field.costs[to]),
-                    false => (field.costs[from], field.moves[from].load(Relaxed)),
+                    false => (field.costs[from], field.moves.get(from)),
                 };
                 let (mut index, mut taken) = (from, first.1);
                 while let Some(path) = &mut path
                     && let Some((_, to)) = graph.exits(index).find(|&(way, _)| way == taken)
                 {
                     path.push((index, taken));
-                    (index, taken) = (to, field.moves[to].load(Relaxed));
+                    (index, taken) = (to, field.moves.get(to));
                 }
                 first.0
             };

@@ -4,10 +4,10 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU64, fence};
 use std::sync::{Mutex, OnceLock};
 
-use super::field::Field;
+use super::field::{Field, Moves};
 use super::graph::Graph;
 use super::lock;
-use super::moves::{Cost, Goal, Move, STUCK, spread};
+use super::moves::{Cost, Goal, Move, spread};
 
 /// The most memory that a shelf's fields take, and the most that there are.
 const BYTES: usize = 256 << 20;
@@ -46,7 +46,7 @@ pub struct Shelf {
 impl Shelf {
     /// For grids whose indices are below `cells`.
     pub fn new(cells: usize) -> Shelf {
-        Shelf::with_room(cells, (BYTES / cells / (size_of::<Cost>() + size_of::<Move>())).min(FIELDS))
+        Shelf::with_room(cells, (BYTES / (cells.saturating_mul(size_of::<Cost>()) + cells / 2)).min(FIELDS))
     }
 
     pub fn with_room(cells: usize, fields: usize) -> Shelf {
@@ -85,7 +85,7 @@ impl Shelf {
         let slot = self.find(key)?;
         let before = slot.sequence.load(Acquire);
         let fits = slot.key.load(Relaxed) == key && slot.version.load(Relaxed) == version;
-        let way = slot.moves.get()?[index].load(Relaxed);
+        let way = Moves(slot.moves.get()?).get(index);
         fence(Acquire);
         (fits && before % 2 == 0 && slot.sequence.load(Relaxed) == before).then_some(way)
     }
@@ -125,11 +125,12 @@ impl Shelf {
         let (key, changes) = (goal.key(), &graph.grid.changes);
         let slot = self.find(key)?;
         let mut costs = lock(&slot.costs);
-        let moves = slot.moves.get_or_init(|| (0..self.cells).map(|_| AtomicU8::new(STUCK)).collect());
+        let moves =
+            slot.moves.get_or_init(|| (0..self.cells.div_ceil(2)).map(|_| AtomicU8::new(0)).collect());
         if costs.len() != graph.size() {
             *costs = vec![0; graph.size()];
         }
-        let mut field = Field { graph, goal, costs: &mut costs, moves };
+        let mut field = Field { graph, goal, costs: &mut costs, moves: Moves(moves) };
         let had = if slot.key.load(Relaxed) == key { slot.version.load(Relaxed) } else { 0 };
         if had != changes.version {
             let writing = slot.sequence.load(Relaxed) | 1;
