@@ -6,14 +6,16 @@
 mod check;
 mod lower;
 pub mod program;
+mod renames;
 mod render;
 mod source;
 mod typed;
 mod uses;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-pub use antics_syntax::{Diagnostic, Severity, Span, closest, normalize};
+pub use antics_syntax::{Diagnostic, Severity, Span, closest, normalize, on_one_line};
 pub use program::Program;
 pub use source::{MAX_MODEL_BYTES, NoSources, Source, Sources};
 
@@ -50,8 +52,9 @@ fn build(source: &Source, parts: &[uses::File], files: &dyn Sources) -> (Option<
     let mut diagnostics: Vec<_> = trees.iter().flat_map(|tree| tree.errors.clone()).collect();
     let roots: Vec<_> = trees.iter().map(|tree| tree.root()).collect();
     let parsed = diagnostics.len();
-    let model = check::check(&roots, parts, files, &mut diagnostics);
-    let program = lower::lower(&model, source, &mut diagnostics);
+    let model = Arc::new(check::check(&roots, parts, files, &mut diagnostics));
+    let program = lower::lower(&model, source, false, &mut diagnostics);
+    let program = program.map(|program| Program { renames: renames::gather(&roots), ..program });
     let garbled: BTreeSet<usize> =
         trees.iter().flat_map(|tree| &tree.garbled).map(|&span| source.row(span)).collect();
     let checked = diagnostics.split_off(parsed);

@@ -37,6 +37,14 @@ pub struct Model {
     pub images: Vec<program::Image>,
     pub trail: Option<f64>,
     pub marks: Vec<DefinitionId>,
+    /// Each record's name, and the constants that are its fields' defaults.
+    pub records: Vec<(String, Vec<DefinitionId>)>,
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Model").finish_non_exhaustive()
+    }
 }
 
 pub struct Test {
@@ -154,6 +162,12 @@ pub struct Choice {
 
 /// A part of a `do` or a `test`. The locals that steps declare last from tick to tick.
 pub enum Step {
+    /// One statement of a `do`, or one branch.
+    Written {
+        span: Span,
+        is_branch: bool,
+        step: Box<Step>,
+    },
     Plain(Expr),
     Sequence(Vec<Step>),
     Wait(Expr),

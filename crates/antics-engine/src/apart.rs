@@ -16,6 +16,7 @@ use crate::data::population::Population;
 use crate::decide::{Mark, Pause, Progress};
 use crate::exec::{Env, File};
 use crate::notes::Note;
+use crate::why::Watch;
 
 /// The memory that code may still take.
 #[derive(Clone, Copy)]
@@ -72,6 +73,7 @@ pub struct Outlook<'a> {
     pub crowds: &'a [Crowd],
     pub paths: &'a Paths,
     pub tracing: bool,
+    pub watch: Option<&'a Watch>,
 }
 
 pub struct Apart<'a, 'b> {
@@ -137,6 +139,11 @@ impl<'a> Env<'a> for Apart<'a, '_> {
 
     fn is_tracing(&self) -> bool {
         self.outlook.tracing
+    }
+
+    #[inline]
+    fn any_watch(&self) -> Option<&Watch> {
+        self.outlook.watch
     }
 
     fn tally(&mut self, state: StateId, change: i32) {

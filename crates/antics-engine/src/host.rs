@@ -1,19 +1,21 @@
 //! What a host may do between ticks. A request that is refused changes nothing.
 
 use antics_compile::program::{
-    AgentId, Class, EventId, MachineId, Packer, Parcel, Role, StateId, Type, Value, Variable, answer,
+    AgentId, Class, EventId, MachineId, Opened, Packer, Parcel, Role, StateId, Type, Value, Variable, answer,
     float_to_words,
 };
 use antics_compile::{Program, closest, normalize};
 
 use crate::data::Data;
 use crate::data::aside::Letter;
+use crate::data::chunk::Chunk;
 use crate::data::lists::Lists;
 use crate::data::population::Seat;
 use crate::data::post::{Posted, Site};
 use crate::exec::Env;
 use crate::live::Live;
-use crate::{Agent, Cause, Sim, TaskId};
+use crate::past::Call;
+use crate::{Agent, Cause, Event, Report, Sim, TaskId};
 
 /// An event's name is at most this long, where it need not be declared.
 const LONGEST_NAME: usize = 1024;
@@ -103,19 +105,24 @@ impl Agent<'_> {
         if variable.ty.size() > PLAIN_WORDS {
             return self.value(variable);
         }
-        let (mut words, mut at) = ([0; PLAIN_WORDS], 0);
-        for column in &variable.columns {
-            match column.class {
-                Class::Int => words[at] = self.chunk.column(*column)[self.row],
-                Class::Float => {
-                    let float = self.chunk.floats[column.index as usize][self.row];
-                    words[at..at + 2].copy_from_slice(&float_to_words(float));
-                }
-            }
-            at += column.class.size();
-        }
-        self.sim.program.read(&variable.ty, &words[..at], &self.sim.data)
+        self.sim.program.read(&variable.ty, &plain_value(self.chunk, self.row, variable), &self.sim.data)
     }
+}
+
+/// The words of a variable that has no more than [`PLAIN_WORDS`], and then zeros.
+#[inline]
+fn plain_value(chunk: &Chunk, row: usize, variable: &Variable) -> [i32; PLAIN_WORDS] {
+    let (mut words, mut at) = ([0; PLAIN_WORDS], 0);
+    for column in &variable.columns {
+        match column.class {
+            Class::Int => words[at] = chunk.column(*column)[row],
+            Class::Float => {
+                words[at..at + 2].copy_from_slice(&float_to_words(chunk.floats[column.index as usize][row]))
+            }
+        }
+        at += column.class.size();
+    }
+    words
 }
 
 impl Data {
@@ -222,7 +229,8 @@ impl Sim {
             return Err(Refusal::Invalid("this model has no grid to stand on".into()));
         }
         let grid = &self.data.common.grid;
-        let at = at.unwrap_or([grid.width() / 2, grid.height() / 2]);
+        let (call, at) =
+            (Call::Spawn { machine: machine.0, at }, at.unwrap_or([grid.width() / 2, grid.height() / 2]));
         let mut live = Live::new(program, &mut self.data, &mut self.engine.ledger);
         let words = live.lists().unpack(&parcel, chart.arguments.iter().map(|field| &field.ty));
         let number = words.and_then(|words| {
@@ -231,9 +239,9 @@ impl Sim {
         });
         live.settle(&mut self.engine.file);
         self.engine.has_drawn = true;
-        number
-            .map(|number| AgentId { machine, number: number as u32 })
-            .map_err(|cause| Refusal::of(cause, program))
+        let number = number.map_err(|cause| Refusal::of(cause, program))? as u32;
+        self.past.log(&call, arguments);
+        Ok(AgentId { machine, number })
     }
 
     /// Its exits run at once, and its tasks are aborted.
@@ -246,6 +254,7 @@ impl Sim {
         live.despawn(agent.machine, agent.number as i32);
         live.settle(&mut self.engine.file);
         self.engine.has_drawn = true;
+        self.past.log(&Call::Despawn(Call::who(agent)), &[]);
         Ok(())
     }
 
@@ -264,10 +273,11 @@ impl Sim {
             ))),
             None => Err(Refusal::Unknown("there is no such variable".into())),
         };
-        let (inputs, parcels): (Vec<_>, Vec<_>) = inputs.iter().map(pack).collect::<Result<_, _>>()?;
-        let words = self.unpack(inputs.iter().map(|input| &input.ty).zip(parcels))?;
+        let (found, parcels): (Vec<_>, Vec<_>) = inputs.iter().map(pack).collect::<Result<_, _>>()?;
+        let words = self.unpack(found.iter().map(|input| &input.ty).zip(parcels))?;
         let chunk = &mut self.data.populations[agent.machine.index()].chunks[seat.chunk];
-        inputs.iter().fold(&words[..], |words, input| chunk.write(seat.row, input, words));
+        found.iter().fold(&words[..], |words, input| chunk.write(seat.row, input, words));
+        inputs.iter().for_each(|(input, value)| self.log_set(agent, *input, value));
         Ok(())
     }
 
@@ -282,14 +292,22 @@ impl Sim {
         else {
             return self.set(agent, &[(input, value)]);
         };
-        self.data.populations[agent.machine.index()].chunks[seat.chunk].write(seat.row, variable, &words);
+        let chunk = &mut self.data.populations[agent.machine.index()].chunks[seat.chunk];
+        // A host sets most inputs to what they are already, which need not be kept.
+        let is_news = self.past.is_kept() && plain_value(chunk, seat.row, variable) != words;
+        chunk.write(seat.row, variable, &words);
+        if is_news {
+            self.log_set(agent, input, &value);
+        }
         Ok(())
     }
 
     /// The agent takes it in the next tick. Where the model says `event any`, a name that is not declared counts
     /// as the longest declared one that it starts with, up to a dot.
     pub fn send(&mut self, to: AgentId, name: &str, arguments: &[Value]) -> Result<(), Refusal> {
-        self.post(to, self.letter(name, arguments)?)
+        self.post(to, self.letter(name, arguments)?)?;
+        self.past.log(&Call::Send(Call::who(to), name), arguments);
+        Ok(())
     }
 
     /// As [`Sim::send`], to all the agents of a machine, or if there is no room for that to none.
@@ -307,11 +325,15 @@ impl Sim {
         if agents.len().saturating_mul(letter.weight()) > self.data.common.post.room() {
             return Err(Refusal::of(Cause::PostFull, &self.program));
         }
-        agents.into_iter().try_for_each(|to| self.post(to, letter.clone()))
+        agents.into_iter().try_for_each(|to| self.post(to, letter.clone()))?;
+        self.past.log(&Call::SendAll(machine.0, name), arguments);
+        Ok(())
     }
 
     pub fn send_event(&mut self, to: AgentId, event: EventId, arguments: &[Value]) -> Result<(), Refusal> {
-        self.post(to, self.declared_letter(event, arguments)?)
+        self.post(to, self.declared_letter(event, arguments)?)?;
+        self.past.log(&Call::Send(Call::who(to), &self.program.events[event.index()].name), arguments);
+        Ok(())
     }
 
     fn letter(&self, name: &str, arguments: &[Value]) -> Result<Letter, Refusal> {
@@ -371,13 +393,28 @@ impl Sim {
             None => return Err(wrong("this task gives none".into())),
         };
         self.data.answer(&program, (agent, site), Some(&words));
+        self.past.log(&Call::Finish(task.0), std::slice::from_ref(value));
         Ok(true)
     }
 
     /// As [`Sim::finish`], for a task that has failed.
     pub fn fail(&mut self, task: TaskId) -> Result<bool, Refusal> {
-        let site = self.running(task)?;
-        site.into_iter().for_each(|site| self.data.answer(&self.program, site, None));
-        Ok(site.is_some())
+        let Some(site) = self.running(task)? else { return Ok(false) };
+        self.data.answer(&self.program, site, None);
+        self.past.log(&Call::Fail(task.0), &[]);
+        Ok(true)
+    }
+
+    /// The tasks that await an answer, in the order in which they started, as their starts were reported.
+    pub fn tasks(&self) -> impl Iterator<Item = Report> {
+        self.data.common.tasks.iter().map(|(task, (agent, site), parcel)| {
+            let call = self.program.machine(agent.machine).task_sites[site as usize].task;
+            let arguments = self.program.read_all(
+                &self.program.calls[call.index()].fields,
+                &parcel.words,
+                &Opened(parcel, &self.data),
+            );
+            Report { tick: self.now(), agent, event: Event::Start { task, call, arguments } }
+        })
     }
 }

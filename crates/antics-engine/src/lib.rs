@@ -3,7 +3,8 @@
 //! `data` is all that a run is. `exec` runs a routine, for one agent or for a chunk of them. `decide`
 //! is the statechart's rules, written once for both. `phases` makes a tick of those: agents first run
 //! `apart`, on any thread, and what they share is then changed `live`, one turn at a time. Between
-//! ticks, the `host` or a test has its say.
+//! ticks, the `host` or a test has its say. `save` carries a run to a file or another program, `past` keeps
+//! what it takes to run it again, and `why` does so to explain one agent's tick.
 
 mod agent;
 mod apart;
@@ -15,12 +16,15 @@ mod hash;
 mod host;
 mod live;
 mod notes;
+mod past;
 mod phases;
 mod random;
 mod report;
+mod save;
 mod sim;
 mod testing;
 mod turns;
+mod why;
 mod worker;
 
 pub use agent::{Agent, TimerView};
@@ -29,6 +33,9 @@ pub use antics_grid::Grid;
 pub use data::post::TaskId;
 pub use data::selection::CHUNK_ROWS;
 pub use host::Refusal;
+pub use past::{Bundle, Compiler, Recording, Replay, Snapshot};
 pub use report::{Cause, Event, Fault, Report, StartFailure};
+pub use save::{Carried, LoadError, Loss, Sort, Terms};
 pub use sim::{LAST_TICK, Options, Path, Sim};
 pub use testing::{TestFailure, run_test};
+pub use why::{Finding, Why};

@@ -22,6 +22,7 @@ use crate::exec::scalar::{One, Scalars};
 use crate::exec::{Env, File};
 use crate::notes::Note;
 use crate::testing::Trial;
+use crate::why::Watch;
 use crate::{Cause, Report};
 
 /// How many agents there may be, counting those despawned in the current phase.
@@ -36,6 +37,7 @@ pub const MAX_GENERATIONS: u32 = 1000;
 pub struct Ledger {
     pub reports: Vec<Report>,
     pub tracing: bool,
+    pub watch: Option<Box<Watch>>,
     pub trial: Trial,
     pub paths: Paths,
     /// For each machine.
@@ -301,6 +303,11 @@ impl<'p> Env<'p> for Live<'p, '_> {
 
     fn is_tracing(&self) -> bool {
         self.ledger.tracing
+    }
+
+    #[inline]
+    fn any_watch(&self) -> Option<&Watch> {
+        self.ledger.watch.as_deref()
     }
 
     fn tally(&mut self, state: StateId, change: i32) {

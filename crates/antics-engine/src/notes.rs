@@ -1,6 +1,8 @@
 //! What running code tells the rest of the run. Notes are taken in one defined order, whichever thread made them.
 
-use antics_compile::program::{AgentId, EventId, Program, Value};
+use std::sync::Arc;
+
+use antics_compile::program::{AgentId, EventId, Parcel, Program, Value};
 
 use crate::data::Common;
 use crate::data::post::Posted;
@@ -12,7 +14,7 @@ pub enum Note {
     Send(i32, Posted),
     Cancel(Option<AgentId>, EventId),
     /// Each has an index into the machine's task sites.
-    Start(u32, Vec<Value>),
+    Start(u32, Vec<Value>, Arc<Parcel>),
     Abort(u32),
 }
 
@@ -38,9 +40,9 @@ impl Note {
             Note::Event(event) => report(event),
             Note::Send(due, posted) => common.post.send(due, posted)?,
             Note::Cancel(sender, event) => common.post.cancel(sender, event),
-            Note::Start(site, arguments) => {
+            Note::Start(site, arguments, parcel) => {
                 let call = program.machine(agent.machine).task_sites[site as usize].task;
-                report(Event::Start { task: common.tasks.start((agent, site)), call, arguments });
+                report(Event::Start { task: common.tasks.start((agent, site), parcel), call, arguments });
             }
             Note::Abort(site) => {
                 common.tasks.end((agent, site)).into_iter().for_each(|task| report(Event::Abort(task)))

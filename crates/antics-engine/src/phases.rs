@@ -30,7 +30,7 @@ const SHARES_A_THREAD: usize = 16;
 pub struct Engine {
     pub ledger: Ledger,
     pub simd: Simd,
-    options: Options,
+    pub options: Options,
     pub file: Scalars,
     /// Whether code has run since the last tick, and may have drawn.
     pub has_drawn: bool,
@@ -77,9 +77,20 @@ impl Engine {
         settings: &[Setting],
         with_cast: bool,
     ) -> Result<(), Fault> {
+        Live::new(program, data, &mut self.ledger).add_agent(MachineId::WORLD).map_err(at_start)?;
+        self.prepare(program, data, settings)?;
         let mut live = Live::new(program, data, &mut self.ledger);
-        let at_start = |cause| Fault { span: Default::default(), cause };
-        live.add_agent(MachineId::WORLD).map_err(at_start)?;
+        let mut routines = [program.start].into_iter().chain(program.cast.filter(|_| with_cast));
+        if routines.all(|routine| self.file.run(program.routine(routine), &mut live, 0)) {
+            live.settle(&mut self.file);
+            self.end_tick(program, data);
+        }
+        self.fault_of_the_world()
+    }
+
+    /// Gives the world, which has its row, what follows from the params: top-level `let`s, the grid and its fields.
+    pub fn prepare(&mut self, program: &Program, data: &mut Data, settings: &[Setting]) -> Result<(), Fault> {
+        let mut live = Live::new(program, data, &mut self.ledger);
         for (index, param) in program.params.iter().enumerate() {
             let mut words = settings
                 .iter()
@@ -93,11 +104,11 @@ impl Engine {
             let variable = &live.machine().variables[param.variable];
             live.own_mut().write(0, variable, words);
         }
-        let mut routines = [program.start].into_iter().chain(program.cast.filter(|_| with_cast));
-        if routines.all(|routine| self.file.run(program.routine(routine), &mut live, 0)) {
-            live.settle(&mut self.file);
-            self.end_tick(program, data);
-        }
+        self.file.run(program.routine(program.prepare), &mut live, 0);
+        self.fault_of_the_world()
+    }
+
+    fn fault_of_the_world(&self) -> Result<(), Fault> {
         let of_the_world = |report: &Report| match report.event {
             Event::Fault(fault) if report.agent == AgentId::WORLD => Some(fault),
             _ => None,
@@ -187,6 +198,7 @@ impl Engine {
             crowds: &self.ledger.crowds,
             paths: &self.ledger.paths,
             tracing: self.ledger.tracing,
+            watch: self.ledger.watch.as_deref(),
         };
         let share_count = if is_shared { self.workers.len() * SHARES_A_THREAD } else { 1 };
         let has_work = |id: MachineId| match phase {
@@ -291,6 +303,10 @@ impl Engine {
         let agents: usize = program.kinds().map(|id| data.common.tally(id, StateId::ROOT).now as usize).sum();
         self.collect_at = 2 * data.common.lists.len() + agents + 1024;
     }
+}
+
+fn at_start(cause: Cause) -> Fault {
+    Fault { span: Default::default(), cause }
 }
 
 fn forget_draws(data: &mut Data) {

@@ -16,6 +16,7 @@ use crate::exec::File;
 use crate::exec::operations::Seen;
 use crate::exec::scalar::Scalars;
 use crate::notes::Note;
+use crate::past::Past;
 use crate::phases::Engine;
 use crate::{Agent, CHUNK_ROWS, Event, Fault, Report, StartFailure};
 
@@ -53,7 +54,8 @@ pub struct Sim {
     pub(crate) engine: Engine,
     onlooker: Onlooker,
     /// For each `always`, whether it was broken after the last tick.
-    broken: Vec<bool>,
+    pub(crate) broken: Vec<bool>,
+    pub(crate) past: Past,
 }
 
 impl Sim {
@@ -84,36 +86,40 @@ impl Sim {
         options: Options,
         with_cast: bool,
     ) -> Result<Sim, StartFailure> {
-        let options = Options { chunk_rows: options.chunk_rows.clamp(1, CHUNK_ROWS), ..options };
-        let (mut data, mut engine) =
-            (Data::new(&program, seed, options.chunk_rows), Engine::new(&program, options));
-        if let Err(fault) = engine.start(&program, &mut data, settings, with_cast) {
+        let mut sim = Sim::empty(program, seed, options);
+        if let Err(fault) = sim.engine.start(&sim.program, &mut sim.data, settings, with_cast) {
             let printed =
                 |report: Report| if let Event::Print(text) = report.event { Some(text) } else { None };
-            return Err(StartFailure {
-                fault,
-                printed: engine.ledger.reports.into_iter().filter_map(printed).collect(),
-            });
+            return Err(StartFailure { fault, printed: sim.drain().filter_map(printed).collect() });
         }
-        let mut sim = Sim {
-            onlooker: Onlooker::new(&program),
-            broken: vec![false; program.invariants.len()],
-            program,
-            data,
-            engine,
-        };
         sim.check_invariants();
         Ok(sim)
+    }
+
+    /// It has not even a world yet.
+    pub(crate) fn empty(program: Arc<Program>, seed: u64, options: Options) -> Sim {
+        let options = Options { chunk_rows: options.chunk_rows.clamp(1, CHUNK_ROWS), ..options };
+        Sim {
+            data: Data::new(&program, seed, options.chunk_rows),
+            engine: Engine::new(&program, options),
+            onlooker: Onlooker::new(&program),
+            broken: vec![false; program.invariants.len()],
+            past: Past::default(),
+            program,
+        }
     }
 
     pub fn tick(&mut self) {
         if self.now() < LAST_TICK {
             self.engine.tick(&self.program, &mut self.data);
             self.check_invariants();
+            if self.past.is_kept() {
+                self.log_tick();
+            }
         }
     }
 
-    fn check_invariants(&mut self) {
+    pub(crate) fn check_invariants(&mut self) {
         let tick = self.now();
         for (index, invariant) in self.program.invariants.iter().enumerate() {
             let outcome = self.onlooker.run(
@@ -227,7 +233,7 @@ impl Sim {
 
     /// Covers the logical state of the run, and nothing of how it is laid out.
     pub fn state_hash(&self) -> String {
-        format!("{:016x}", crate::hash::state_hash(&self.program, &self.data))
+        format!("{:016x}", self.hash())
     }
 }
 
@@ -265,7 +271,16 @@ impl Onlooker {
             }
         }
         let (common, others) = (&data.common, &data.populations);
-        let outlook = Outlook { program, common, world, others, crowds: &self.crowds, paths, tracing: false };
+        let outlook = Outlook {
+            program,
+            common,
+            world,
+            others,
+            crowds: &self.crowds,
+            paths,
+            tracing: false,
+            watch: None,
+        };
         self.young.clear();
         let machine = program.machine(machine_id);
         let mut env = Apart {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use antics_compile::program::MachineId;
+use antics_compile::program::{AgentId, MachineId};
 
 use crate::apart::{Errand, Outbox};
 use crate::data::chunk::Chunk;
@@ -89,6 +89,23 @@ impl Turns {
         }
     }
 
+    /// Notes who is ahead of the watched agent in Decide, and lets it cut in if it is to.
+    #[cold]
+    fn follow_watch(&mut self, live: &mut Live) {
+        let turns = self.order.iter().map(|&(_, index)| &self.turns[index as usize]);
+        let agents = turns.filter(|turn| matches!(turn.errand, Errand::Rule(..))).map(|turn| {
+            let (chunk, row) = turn.seat(live);
+            AgentId { machine: turn.machine, number: chunk.number(row) as u32 }
+        });
+        let mut agents: Vec<AgentId> = agents.collect();
+        let Some(watch) = &mut live.ledger.watch else { return };
+        if let Some(own) = agents.iter().position(|&agent| agent == watch.agent) {
+            self.order[watch.cuts_in.unwrap_or(own).min(own)..=own].rotate_right(1);
+            agents.truncate(own);
+            watch.ahead = agents;
+        }
+    }
+
     pub fn take(&mut self, live: &mut Live, file: &mut Scalars, pass: &mut Pass<bool>) {
         self.order.clear();
         self.order.extend(self.turns.iter().zip(0..).map(|(turn, index)| {
@@ -96,6 +113,9 @@ impl Turns {
             (live.common().keys[turn.machine.index()].turn(chunk.number(row)), index)
         }));
         self.order.sort_unstable();
+        if live.ledger.watch.is_some() {
+            self.follow_watch(live);
+        }
         for (place, &(_, index)) in self.order.iter().enumerate() {
             self.look_ahead(live, place);
             let turn = &self.turns[index as usize];

@@ -27,6 +27,10 @@ impl Changes {
         Changes { version: new_version(), log: VecDeque::new() }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.log.len() * size_of::<(u64, Cell)>()
+    }
+
     #[cold]
     pub fn record(&mut self, cell: Cell) {
         if self.log.len() == KEPT {

@@ -116,6 +116,12 @@ impl Grid {
         })
     }
 
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let bits = size_of_val(&self.walls.0[..]) + size_of_val(&self.occupied.0[..]);
+        self.tiles.len() + size_of_val(&self.by_row[..]) + bits + self.changes.bytes()
+    }
+
     pub fn width(&self) -> i32 {
         self.width
     }

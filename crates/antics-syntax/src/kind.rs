@@ -24,6 +24,8 @@ pub enum Kind {
     Name,
     /// Names.
     Path,
+    /// A `Path`: what the `Name` before it used to be. It may stand anywhere after that, so `nodes` leaves it out.
+    Was,
 
     // Declarations.
     /// `Name`, `Type`?, `Value`, `Within`?

@@ -11,4 +11,4 @@ pub use diagnostic::{Diagnostic, Severity, Span, closest};
 pub use kind::Kind;
 pub use literal::{UNITS, unescape};
 pub use parser::{MAX_NESTING, parse, parse_from};
-pub use tree::{Node, Tree, normalize};
+pub use tree::{Node, Tree, normalize, on_one_line, spelling};

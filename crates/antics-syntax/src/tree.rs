@@ -53,9 +53,9 @@ impl<'a> Node<'a> {
         self.element.children.iter().map(move |element| Node { element, source: self.source })
     }
 
-    /// Child nodes, without tokens.
+    /// Child nodes, without tokens and without [`Kind::Was`].
     pub fn nodes(self) -> impl DoubleEndedIterator<Item = Node<'a>> {
-        self.children().filter(|child| !child.kind().is_token())
+        self.children().filter(|child| !child.kind().is_token() && child.kind() != Kind::Was)
     }
 
     /// The child node at a position that [`Kind`] promises. A missing one reads as an `Error` node.
@@ -110,4 +110,28 @@ impl<'a> Node<'a> {
 pub fn normalize(name: &str) -> Cow<'_, str> {
     let bare = name.trim_matches('`');
     if bare.is_ascii() { Cow::Borrowed(bare) } else { Cow::Owned(bare.nfc().collect()) }
+}
+
+/// As [`Node::spelling`], for some code that has no tree at hand. Unless `whole`, it stops before the first block.
+pub fn spelling(code: &str, whole: bool) -> String {
+    let tokens = crate::lexer::lex(code, 0)
+        .0
+        .into_iter()
+        .filter(|token| !matches!(token.kind, Kind::Trivia | Kind::End));
+    let tokens = tokens.take_while(|token| whole || token.kind != Kind::Symbol || token.reads != "{");
+    tokens.map(|token| code[token.span.range()].nfc().collect()).collect::<Vec<String>>().join(" ")
+}
+
+/// Some code as it is written, with one space for each gap and comment. Unless `whole`, it stops before the first block.
+pub fn on_one_line(code: &str, whole: bool) -> String {
+    let tokens = crate::lexer::lex(code, 0).0.into_iter();
+    let tokens = tokens.take_while(|token| whole || token.kind != Kind::Symbol || token.reads != "{");
+    let mut line = String::new();
+    for token in tokens {
+        match token.kind {
+            Kind::Trivia => line.extend((!line.ends_with(' ')).then_some(' ')),
+            _ => line.push_str(&code[token.span.range()]),
+        }
+    }
+    line.trim().into()
 }

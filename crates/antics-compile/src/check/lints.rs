@@ -14,7 +14,10 @@ fn failing(step: &Step) -> Option<Span> {
         Step::Require(cause) | Step::While(cause, _) | Step::Timeout(cause, _) => Some(cause.span),
         Step::Sequence(steps) | Step::Together { branches: steps, .. } => steps.iter().find_map(failing),
         Step::First(branches) => branches.iter().map(failing).collect::<Option<Vec<_>>>()?.pop(),
-        Step::Committed(body) | Step::Forever(body, _) | Step::For(.., body) => failing(body),
+        Step::Written { step: body, .. }
+        | Step::Committed(body)
+        | Step::Forever(body, _)
+        | Step::For(.., body) => failing(body),
         Step::If(branches, otherwise) => {
             branches.iter().find_map(|(_, body)| failing(body)).or_else(|| failing(otherwise))
         }

@@ -38,7 +38,8 @@ impl<'a> Checker<'a> {
         }
         let field =
             |field: Node<'a>| (self.unlisted(field, Sort::Constant, None), field.find(Kind::Value).is_some());
-        let fields = nodes.into_iter().map(field).collect();
+        let fields: Vec<_> = nodes.into_iter().map(field).collect();
+        self.model.records.push((name.name().into(), fields.iter().map(|(id, _)| *id).collect()));
         self.records.push(Declared { name, fields, is_begun: false, ty: None });
     }
 

@@ -58,6 +58,13 @@ impl Checker<'_> {
         self.stepped(statement)
     }
 
+    fn written(&mut self, statement: Expr) -> Step {
+        match (&statement.kind, statement.span) {
+            (ExprKind::Block(_), _) => self.stepped(statement),
+            (_, span) => Step::Written { span, is_branch: false, step: Box::new(self.stepped(statement)) },
+        }
+    }
+
     fn stepped(&mut self, mut statement: Expr) -> Step {
         let (span, in_test) = (statement.span, self.code.setting == Setting::Test);
         let open = self.code.steps.get_or_insert_default();
@@ -87,7 +94,7 @@ impl Checker<'_> {
                 *step
             }
             ExprKind::Block(statements) => {
-                Step::Sequence(statements.into_iter().map(|s| self.stepped(s)).collect())
+                Step::Sequence(statements.into_iter().map(|s| self.written(s)).collect())
             }
             ExprKind::For(local, list, body) => Step::For(local, *list, Box::new(self.stepped(*body))),
             ExprKind::If(branches, otherwise) => Step::If(
@@ -176,10 +183,12 @@ impl Checker<'_> {
             self.error(block.span(), "this has no branches", "give it a step a line, or `{ several }`");
         }
         let outer = self.code.locals.len();
-        let branch = |node| {
-            let step = self.sequence(node);
+        let branch = |node: Node| {
+            let statement = self.expression(node, Want::Nothing);
+            self.refuse_idle(&statement);
+            let step = Box::new(self.written(statement));
             self.code.locals.truncate(outer);
-            step
+            Step::Written { span: node.span(), is_branch: true, step }
         };
         block.nodes().map(branch).collect()
     }

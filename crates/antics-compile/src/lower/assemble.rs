@@ -72,6 +72,7 @@ impl Op {
         match self {
             Op::Show { operands, .. }
             | Op::Push { operands }
+            | Op::Probe { operands, .. }
             | Op::Defer { operands, .. }
             | Op::Sense { operands, .. }
             | Op::Shared(SharedOp::Spawn { operands, .. })

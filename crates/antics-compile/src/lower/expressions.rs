@@ -38,6 +38,9 @@ impl Lowerer<'_> {
     pub(super) fn glance(&mut self, expr: &Expr) -> Value {
         let outer = std::mem::replace(&mut self.span, expr.span);
         let value = if self.has_room() { self.expression(expr) } else { zeros(&expr.ty) };
+        if let Some(within) = self.probed {
+            self.probe_value(within, expr, &value);
+        }
         self.span = outer;
         value
     }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Clock, Home, Lowerer};
-use crate::program::{Class, Column, Field, Machine, MachineId, Role, StateId, Timer, Type, Variable};
+use crate::program::{
+    About, Class, Column, Field, Machine, MachineId, Recipe, Role, RuleId, StateId, Timer, Type, Variable,
+};
 use crate::typed::{self, DefinitionId, Sort, Trigger};
 
 impl Machine {
@@ -15,8 +17,23 @@ impl Machine {
 
     pub(super) fn add_variable(&mut self, name: &str, ty: &Type, state: StateId, role: Role) -> usize {
         let columns = ty.classes().into_iter().map(|class| self.add_column(class)).collect();
-        self.variables.push(Variable { name: name.into(), ty: ty.clone(), state, role, columns });
+        let (about, key, first) = (About::State(state), name.into(), Recipe::default());
+        self.variables.push(Variable {
+            name: name.into(),
+            ty: ty.clone(),
+            state,
+            role,
+            about,
+            key,
+            first,
+            columns,
+        });
         self.variables.len() - 1
+    }
+
+    /// Says what a save knows a variable by, where that is not its state and its name.
+    pub(super) fn key(&mut self, variable: usize, about: About, key: &str) {
+        (self.variables[variable].about, self.variables[variable].key) = (about, key.into());
     }
 
     fn add_region(&mut self) -> usize {
@@ -47,8 +64,12 @@ impl Machine {
 
     fn add_timers(&mut self, rules: &[typed::Rule]) {
         let timed = || {
-            rules.iter().filter_map(|rule| {
-                if let Trigger::Timer(timer) = &rule.trigger { Some((rule.state, timer)) } else { None }
+            rules.iter().enumerate().filter_map(|(index, rule)| {
+                if let Trigger::Timer(timer) = &rule.trigger {
+                    Some((rule.state, (RuleId::new(index), timer)))
+                } else {
+                    None
+                }
             })
         };
         let mut counts = vec![0; self.states.len()];
@@ -57,12 +78,12 @@ impl Machine {
         let used = self.share_timers(StateId::ROOT, 0, &counts, &mut next);
         let pairs: Vec<_> = (0..used).map(|_| [(); 2].map(|()| self.add_column(Class::Int))).collect();
         let mut twins = BTreeMap::new();
-        for (state, timer) in timed() {
+        for (state, (rule, timer)) in timed() {
             let [deadline, length] = pairs[next[state.index()]];
             next[state.index()] += 1;
             let ordinal = twins.entry((state, &timer.text)).and_modify(|count| *count += 1).or_insert(1);
             let key = format!("{}: {} #{ordinal}", self.path(state), timer.text);
-            self.timers.push(Timer { state, key, deadline, length });
+            self.timers.push(Timer { state, key, rule, start: Recipe::default(), deadline, length });
         }
     }
 }
@@ -103,6 +124,7 @@ impl Lowerer<'_> {
                         lasts,
                         if clock == Clock::Entered { Role::Clock } else { Role::Hidden },
                     );
+                    machine.key(variable, About::State(state), name);
                     self.clocks.insert(
                         (MachineId::new(index), state, clock),
                         machine.variables[variable].columns[0],
@@ -125,6 +147,11 @@ impl Lowerer<'_> {
                 state,
                 role,
             );
+            self.program.machines[machine.index()].key(
+                variable,
+                About::Name(definition.span),
+                &definition.name,
+            );
             *home = Home::Variable(machine, variable);
             if definition.sort == Sort::Argument && state != StateId::ROOT {
                 let staged = self.program.machines[machine.index()].add_variable(
@@ -146,6 +173,22 @@ impl Lowerer<'_> {
     pub(super) fn add_int(&mut self, name: &str, state: StateId, role: Role) -> Column {
         let variable = self.add(name, &Type::Int, state, role);
         self.chart().variables[variable].columns[0]
+    }
+
+    /// As `add_int`, for one that a save knows by `key`.
+    pub(super) fn add_keyed(&mut self, name: &str, state: StateId, about: About, key: &str) -> Column {
+        let variable = self.add(name, &Type::Int, state, Role::Hidden);
+        self.chart().key(variable, about, key);
+        self.chart().variables[variable].columns[0]
+    }
+
+    /// The variable that an int column belongs to.
+    pub(super) fn variable_of(&mut self, column: Column) -> usize {
+        self.chart()
+            .variables
+            .iter()
+            .rposition(|variable| variable.columns.first() == Some(&column))
+            .unwrap_or_default()
     }
 
     pub(super) fn chart(&mut self) -> &mut Machine {

@@ -128,8 +128,11 @@ impl<'a> Lowerer<'a> {
         let end = self.label();
         let pass = |l: &mut Self, item: Value, body: Body<'_, 'a>| {
             let next = l.label();
+            // What differs from pass to pass explains little.
+            let probed = l.probed.take();
             l.loops.push((next, end));
             body(l, item);
+            l.probed = probed;
             l.loops.pop();
             l.bind(next);
         };

@@ -15,6 +15,8 @@ mod loops;
 mod machines;
 mod messages;
 mod params;
+mod probes;
+mod recipes;
 mod rules;
 mod senses;
 mod states;
@@ -24,7 +26,8 @@ mod testing;
 mod twins;
 mod writes;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use self::draft::{Draft, Label, Word};
 use self::strands::Script;
@@ -41,7 +44,12 @@ const MAX_EXPRESSIONS: u32 = 2_000_000;
 const AGENT_PASSES: i32 = 10_000_000;
 const WORLD_PASSES: i32 = 100_000_000;
 
-pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+pub fn lower(
+    model: &Arc<Model>,
+    source: &Source,
+    has_probes: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Program> {
     let has_errors = |diagnostics: &[Diagnostic]| diagnostics.iter().any(|d| d.severity == Severity::Error);
     let mut lowerer = Lowerer {
         model,
@@ -60,6 +68,7 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
             images: model.images.clone(),
             trail: model.trail,
             lists: vec![0; LIST_HEADER],
+            typed: model.clone(),
             ..Program::default()
         },
         homes: vec![Home::Nowhere; model.definitions.len()],
@@ -69,6 +78,9 @@ pub fn lower(model: &Model, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
         scripts: BTreeMap::new(),
         subject: Word::Int(0),
         is_test: false,
+        has_probes,
+        probed: None,
+        fixed: BTreeSet::new(),
         next_moves: BTreeMap::new(),
         interned: BTreeMap::new(),
         drafts: Vec::new(),
@@ -164,6 +176,11 @@ struct Lowerer<'a> {
     /// The number of the agent whose variable a test is setting.
     subject: Word,
     is_test: bool,
+    has_probes: bool,
+    /// The condition or score whose values are being probed.
+    probed: Option<Span>,
+    /// The columns whose values follow from the model's text and params alone.
+    fixed: BTreeSet<(MachineId, Column)>,
     /// For each machine that walks: the tick on which an agent may next move.
     next_moves: BTreeMap<MachineId, Column>,
     interned: BTreeMap<Vec<i32>, i32>,
@@ -223,7 +240,7 @@ impl Lowerer<'_> {
         self.expressions < MAX_EXPRESSIONS
     }
 
-    /// Ends the routine that `constants` began.
+    /// Ends the routine that `constants` began, and builds the one that follows it.
     fn start(&mut self) {
         let model = self.model;
         if let Some(size) = &model.size {
@@ -237,9 +254,13 @@ impl Lowerer<'_> {
             self.span = rates.iter().flatten().next().map_or(self.span, |rate| rate.span);
             self.emit(Op::Shared(SharedOp::MakePlane(PlaneId::new(index))), &words);
         }
-        self.first_values(StateId::ROOT);
-        model.start.iter().for_each(|block| self.statement(block));
         let draft = std::mem::replace(&mut self.draft, Draft::new(WORLD_PASSES));
+        self.program.prepare = self.keep(draft);
+        self.note_constants();
+        let draft = self.drafted(|l| {
+            l.first_values(StateId::ROOT);
+            model.start.iter().for_each(|block| l.statement(block));
+        });
         self.program.start = self.keep(draft);
         self.program.cast = self.routine(|l| {
             for machine in l.program.kinds().filter(|_| !model.has_world) {

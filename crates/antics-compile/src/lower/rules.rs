@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::Lowerer;
 use super::draft::{Label, Word};
 use crate::program::{
-    Arrow, Column, Comparison, FloatOp, IntOp, Manner, NEVER, REJECT, Role, Rule, RuleId, Singly, StateId,
-    Trigger, Type, Way,
+    About, Arrow, Column, Comparison, FloatOp, IntOp, Manner, NEVER, Probed, REJECT, Role, Rule, RuleId,
+    Singly, StateId, Trigger, Type, Way,
 };
 use crate::typed::{self, Choice, Expr, ExprKind, LocalId};
 
@@ -27,7 +27,7 @@ impl<'a> Lowerer<'a> {
         let mut starts: Vec<Vec<Start>> = typed.bodies.iter().map(|_| Vec::new()).collect();
         let (mut timers, mut twins) = (0.., BTreeMap::new());
         for (index, rule) in typed.rules.iter().enumerate() {
-            let (state, mut streak) = (rule.state, None);
+            let (id, state, mut streak) = (RuleId::new(index), rule.state, None);
             self.span = rule.span;
             let trigger = match &rule.trigger {
                 typed::Trigger::When(None) => Trigger::When,
@@ -35,9 +35,14 @@ impl<'a> Lowerer<'a> {
                     let ordinal =
                         *twins.entry((state, &lasting.text)).and_modify(|count| *count += 1).or_insert(1);
                     let [count, length] = ["count", "length"].map(|part| {
-                        self.add_int(&format!("{} #{ordinal}: {part}", lasting.text), state, Role::Hidden)
+                        self.add_keyed(
+                            &format!("{} #{ordinal}: {part}", lasting.text),
+                            state,
+                            About::Rule(id),
+                            part,
+                        )
                     });
-                    self.count_streak(rule, count, length);
+                    self.count_streak(id, rule, count, length);
                     starts[state.index()].push(Start::Streak(count, length, &lasting.length));
                     streak = Some([count, length]);
                     Trigger::When
@@ -56,17 +61,18 @@ impl<'a> Lowerer<'a> {
                     Trigger::On { events: events.clone(), any, signals }
                 }
             };
-            let lowered = self.rule(rule, trigger, streak);
+            let lowered = self.rule(id, rule, trigger, streak);
             self.chart().rules.push(lowered);
-            self.chart().keepers.extend(rule.is_keeper(&typed.chart).then_some(RuleId::new(index)));
+            self.chart().keepers.extend(rule.is_keeper(&typed.chart).then_some(id));
         }
         starts
     }
 
-    fn count_streak(&mut self, rule: &typed::Rule, count: Column, length: Column) {
+    fn count_streak(&mut self, id: RuleId, rule: &typed::Rule, count: Column, length: Column) {
         let routine = self.routine(|l| {
             let (next, end) = (l.variable(Word::Int(0)), l.label());
-            l.branch(&rule.conditions[0], false, end);
+            l.probe_for(Some(id));
+            l.condition(&rule.conditions[0], end);
             let (so_far, most) = (l.get(count), l.get(length));
             let more = l.int(IntOp::SaturatingAdd, so_far, Word::Int(1));
             let more = l.int(IntOp::Min, more, most);
@@ -88,6 +94,12 @@ impl<'a> Lowerer<'a> {
         self.put(column, length);
         let due = self.deadline(length);
         self.put(deadline, due);
+    }
+
+    pub(super) fn start_streak(&mut self, column: Column, length: &Expr) {
+        let length = self.word(length);
+        let length = self.int(IntOp::Max, length, Word::Int(1));
+        self.put(column, length);
     }
 
     fn timer_columns(&mut self, timer: usize) -> [Column; 2] {
@@ -120,7 +132,13 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn rule(&mut self, rule: &typed::Rule, trigger: Trigger, streak: Option<[Column; 2]>) -> Rule {
+    fn rule(
+        &mut self,
+        id: RuleId,
+        rule: &typed::Rule,
+        trigger: Trigger,
+        streak: Option<[Column; 2]>,
+    ) -> Rule {
         // What `when let` opens must last until the block runs, which is after the exits.
         let is_needed = rule.block.is_some() || rule.arguments.iter().any(|arguments| !arguments.is_empty());
         let opened =
@@ -139,15 +157,17 @@ impl<'a> Lowerer<'a> {
         let tests = !rule.conditions.is_empty() || choice.is_some();
         let test = self.routine(|l| {
             if tests {
+                l.probe_for(Some(id));
                 l.recover(rule, &[]);
             }
             if let Some(columns) = streak {
                 let [count, length] = columns.map(|column| l.get(column));
+                l.probe(Probed::Streak, rule.span, &Type::Cell, &[count, length]);
                 l.unless(Comparison::LessOrEqual, length, count, NO);
             }
             rule.conditions[usize::from(is_counted)..]
                 .iter()
-                .for_each(|condition| l.branch(condition, false, NO));
+                .for_each(|condition| l.condition(condition, NO));
             if let Some((choice, column)) = rule.choice.as_ref().zip(choice) {
                 let chosen = l.choose_way(choice, ways);
                 l.put(column, chosen);
@@ -186,6 +206,7 @@ impl<'a> Lowerer<'a> {
         let (span, state, shared) = (rule.span, rule.state, rule.shared);
         Rule {
             span,
+            heading: antics_syntax::spelling(&self.program.source.text()[span.range()], false),
             state,
             trigger,
             test,
@@ -205,8 +226,8 @@ impl<'a> Lowerer<'a> {
         let (chosen, tally) = (self.variable(Word::Int(-1)), self.variable(Word::Float(0.0)));
         for (index, ((score, condition), way)) in choice.candidates.iter().zip(ways).enumerate() {
             let next = self.label();
-            condition.iter().for_each(|condition| self.branch(condition, false, next));
-            let mut score = self.word(score);
+            condition.iter().for_each(|condition| self.condition(condition, next));
+            let mut score = self.probed(Probed::Score, score);
             if choice.is_best {
                 if let Some(margin) = margin {
                     let is_active = self.all_active(&way.keeps);

@@ -3,7 +3,9 @@
 use super::draft::Word;
 use super::rules::Start;
 use super::{Clock, Home, Lowerer};
-use crate::program::{Column, Hold, IntOp, MachineId, MessageOp, Op, Role, RoutineId, StateId, Type, signal};
+use crate::program::{
+    About, Column, Hold, IntOp, MachineId, MessageOp, Op, Role, RoutineId, StateId, Type, signal,
+};
 use crate::typed::{self, DefinitionId, Expr, Owner};
 
 impl Lowerer<'_> {
@@ -15,10 +17,13 @@ impl Lowerer<'_> {
             let last = body.arguments.iter().filter(|_| is_resumed && id != StateId::ROOT).map(|&argument| {
                 let definition = &self.model.definitions[argument.index()];
                 let name = format!("last({}.{})", typed.chart.path(id), definition.name);
-                (argument, self.add(&name, &definition.ty, StateId::ROOT, Role::Hidden))
+                let variable = self.add(&name, &definition.ty, StateId::ROOT, Role::Hidden);
+                self.chart().key(variable, About::State(id), &format!("last {}", definition.name));
+                (argument, variable)
             });
             let last: Vec<_> = last.collect();
             let enter = self.routine(|l| l.enter(id, &starts[id.index()]));
+            self.recipes(id, &starts[id.index()]);
             let exit = self.routine(|l| {
                 l.interrupt(id);
                 body.exit.iter().for_each(|block| l.statement(block));
@@ -84,9 +89,7 @@ impl Lowerer<'_> {
             match *start {
                 Start::Timer(index, length) => self.start_timer(index, length),
                 Start::Streak(count, column, length) => {
-                    let length = self.word(length);
-                    let length = self.int(IntOp::Max, length, Word::Int(1));
-                    self.put(column, length);
+                    self.start_streak(column, length);
                     self.put(count, Word::Int(0));
                 }
             }
@@ -119,7 +122,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn stamp(&mut self, state: StateId, clock: Clock) {
+    pub(super) fn stamp(&mut self, state: StateId, clock: Clock) {
         if let Some(&column) = self.clocks.get(&(self.machine, state, clock)) {
             let now = self.ask(Op::Now, &[]);
             let stamp = self.int(IntOp::Add, now, Word::Int((clock == Clock::Left).into()));
@@ -182,14 +185,16 @@ impl Lowerer<'_> {
             .map(|top| {
                 (
                     format!("history({}): {}", chart.path(id), chart.path(top)),
+                    top,
                     chart.regions[chart.state(top).region],
                 )
             })
             .collect();
         let mut columns = Vec::new();
         let remember = self.routine(|l| {
-            for (name, leaf) in regions {
+            for (name, top, leaf) in regions {
                 let variable = l.add(&name, &ty, StateId::ROOT, Role::Hidden);
+                l.chart().key(variable, About::Region(id, top), "history");
                 columns.push(l.chart().variables[variable].columns[0]);
                 let leaf = l.get(leaf);
                 l.store(l.running, variable, &[leaf]);
@@ -201,8 +206,11 @@ impl Lowerer<'_> {
     fn hold(&mut self, state: StateId, index: usize, hold: &typed::Hold) -> Option<Hold> {
         let Home::Variable(machine, slots) = self.homes[hold.slots.index()] else { return None };
         let name = format!("holds #{index}: {}", self.model.definitions[hold.slots.index()].name);
-        let (wanted, taken) =
-            (self.add_int("", state, Role::Derived), self.add_int(&name, state, Role::Hidden));
+        let (wanted, taken) = (
+            self.add_int("", state, Role::Derived),
+            self.add_keyed(&name, state, About::State(state), "holds"),
+        );
+        let variable = self.variable_of(taken);
         if machine != MachineId::WORLD {
             self.watch(machine, self.program.machine(machine).variables[slots].columns[0]);
         }
@@ -223,6 +231,6 @@ impl Lowerer<'_> {
             l.put(wanted, number);
         });
         self.homes = homes;
-        Some(Hold { span: hold.span, machine, slots, find: find?, wanted, taken })
+        Some(Hold { span: hold.span, machine, slots, find: find?, wanted, taken, variable })
     }
 }

@@ -15,6 +15,7 @@ impl Lowerer<'_> {
     pub(super) fn lower_step(&mut self, at: &mut At, step: &Step) {
         let (exits, end) = (at.exits, self.label());
         match step {
+            Step::Written { span, is_branch, step } => self.written(at, *span, *is_branch, step),
             Step::Plain(statement) => {
                 if let ExprKind::Declare { local, value, .. } = &statement.kind {
                     self.keep_local(at.builder, *local, &value.ty);
@@ -24,9 +25,9 @@ impl Lowerer<'_> {
             Step::Sequence(steps) => steps.iter().for_each(|step| self.lower_step(at, step)),
             Step::Wait(length) => self.wait(at, length),
             Step::Until(condition) => {
-                let (place, not_yet) = (self.resume_here(at), self.label());
+                let (place, not_yet) = (self.resume_here(at, "until"), self.label());
+                self.ensure(at.builder, condition, not_yet);
                 self.wait_unless(at, place, |l, next| {
-                    l.ensure(at.builder, condition, not_yet);
                     l.jump(next);
                     l.bind(not_yet);
                 });
@@ -53,7 +54,7 @@ impl Lowerer<'_> {
             Step::While(condition, body) => {
                 let (before, broken, place) = (self.before(at.builder), self.label(), at.strand.place);
                 self.put(place, Word::Int(0));
-                self.resume_here(at);
+                self.resume_here(at, "while");
                 self.ensure(at.builder, condition, broken);
                 self.with_resumes(place, |l, resumes| {
                     l.lower_step(&mut At { resumes, ..at.with(exits) }, body)
@@ -98,20 +99,10 @@ impl Lowerer<'_> {
             }
             Step::Settle => {
                 at.builder.wants_tick.into_iter().for_each(|column| self.put(column, Word::Int(0)));
-                self.pause(at);
+                self.pause(at, "settle");
             }
         }
         self.bind(end);
-    }
-
-    /// The strand's deadline, set to 0, which says that the step is yet to begin.
-    fn clear_deadline(&mut self, at: &mut At) -> Column {
-        let deadline = at.strand.wait.unwrap_or_else(|| self.slot(at.builder, "wait", Role::Hidden));
-        if at.strand.wait.replace(deadline).is_none() {
-            at.builder.script.waits.push(deadline);
-        }
-        self.put(deadline, Word::Int(0));
-        deadline
     }
 
     /// A walker keeps only its goal, and asks the way each time that a move is due.
@@ -126,7 +117,7 @@ impl Lowerer<'_> {
             .copied()
             .unwrap_or_else(|| self.add_int("next move", StateId::ROOT, Role::Hidden));
         self.next_moves.insert(self.running, deadline);
-        let (place, so_far) = (self.resume_here(at), self.get(has_begun));
+        let (place, so_far) = (self.resume_here(at, "walk"), self.get(has_begun));
         self.jump_if(so_far, true, begun);
         self.put(has_begun, Word::Int(1));
         let goal = self.value(goal);
@@ -159,7 +150,7 @@ impl Lowerer<'_> {
 
     fn wait(&mut self, at: &mut At, length: &Expr) {
         let deadline = self.clear_deadline(at);
-        let (place, due, begun) = (self.resume_here(at), self.get(deadline), self.label());
+        let (place, due, begun) = (self.resume_here(at, "wait"), self.get(deadline), self.label());
         self.jump_if(due, true, begun);
         let length = self.word(length);
         let due = self.deadline(length);
@@ -173,9 +164,11 @@ impl Lowerer<'_> {
             (&self.model.calls[task.index()].result, self.slot(at.builder, "task", Role::Hidden));
         let result = result.zip(ty.as_ref()).map(|(local, ty)| self.keep_local(at.builder, local, ty));
         let site = self.chart().task_sites.len() as u32;
-        self.chart().task_sites.push(TaskSite { task, answer: column, result });
+        let variable = self.variable_of(column);
+        self.chart().task_sites.push(TaskSite { task, answer: column, variable, result });
         self.put(column, Word::Int(0));
-        let (place, given, begun) = (self.resume_here(at), self.get(column), self.label());
+        let (place, given, begun) = (self.resume_here(at, "task"), self.get(column), self.label());
+        at.places()[place as usize - 1].task = Some(site as usize);
         self.unless(Comparison::NotEqual, given, Word::Int(answer::FAILED), at.exits.fails);
         self.wait_unless(at, place, |l, next| {
             l.unless(Comparison::NotEqual, given, Word::Int(answer::DONE), next);
@@ -190,13 +183,13 @@ impl Lowerer<'_> {
 
     fn together(&mut self, at: &mut At, branches: &[Step], is_race: bool) {
         let (before, [won, lost, end]) = (self.before(at.builder), [(); 3].map(|()| self.label()));
-        let places: Vec<Column> =
-            branches.iter().map(|_| self.slot(at.builder, "branch", Role::Hidden)).collect();
+        let places: Vec<Column> = branches.iter().map(|_| self.lasting_slot(at.builder, "branch")).collect();
         at.builder.script.branches.extend(&places);
         places.iter().for_each(|&place| self.put(place, Word::Int(0)));
-        let own = self.resume_here(at);
+        let own = self.resume_here(at, "branches");
         for (branch, &place) in branches.iter().zip(&places) {
-            let next = self.label();
+            let (next, strand) = (self.label(), at.builder.outline.strands.len());
+            at.places()[own as usize - 1].branches.push(strand);
             self.strand(at.builder, place, branch, Exits { fails: lost, waits: next, ..at.exits }, next);
             if is_race {
                 self.jump(won)
@@ -223,26 +216,28 @@ impl Lowerer<'_> {
 
     /// A rule that it has held back gets a tick to fire in, whichever way the block ends.
     fn committed(&mut self, at: &mut At, body: &Step) {
-        let held = at.builder.held.unwrap_or_else(|| self.slot(at.builder, "held", Role::Hidden));
+        let held = self.held(at.builder);
         let [free, fails, end] = [(); 3].map(|()| self.label());
-        at.builder.held = Some(held);
         // A block that was aborted could not pause, so one that starts on the same tick does so first.
         let (last, now) = (self.get(held), self.ask(Op::Now, &[]));
         self.unless(Comparison::Equal, last, now, free);
-        self.pause(at);
+        self.pause(at, "before");
         self.bind(free);
         self.put(held, Word::Int(0));
         // Each way out: where its pause begins, and where it then goes.
         let (first, mut ways, outer) =
-            (at.strand.places + 1, vec![(fails, at.exits.fails)], self.loops.clone());
+            (at.strand.places + 1, vec![(fails, at.exits.fails, "fail")], self.loops.clone());
         if let Some(&(next, past)) = outer.last() {
             let inner = (self.label(), self.label());
-            ways.extend([(inner.0, next), (inner.1, past)]);
+            ways.extend([(inner.0, next, "continue"), (inner.1, past, "break")]);
             self.loops.push(inner);
         }
         let returns = self.label();
         ways.extend(
-            self.frames.last().and_then(|frame| frame.exit.as_ref()).map(|(_, exit)| (returns, *exit)),
+            self.frames
+                .last()
+                .and_then(|frame| frame.exit.as_ref())
+                .map(|(_, exit)| (returns, *exit, "return")),
         );
         self.frames.push(Frame { ty: Type::Nothing, exit: Some((Vec::new(), returns)) });
         self.lower_step(&mut at.with(Exits { fails, is_committed: true, ..at.exits }), body);
@@ -255,11 +250,11 @@ impl Lowerer<'_> {
             places,
             held,
         }));
-        for (begins, next) in [(self.label(), end)].into_iter().chain(ways) {
+        for (begins, next, key) in [(self.label(), end, "after")].into_iter().chain(ways) {
             self.bind(begins);
             let has_held = self.get(held);
             self.jump_if(has_held, false, next);
-            self.pause(at);
+            self.pause(at, key);
             self.jump(next);
         }
         self.bind(end);
@@ -267,9 +262,9 @@ impl Lowerer<'_> {
 
     fn forever(&mut self, at: &mut At, body: &Step, span: Span) {
         let (began, [top, next, end]) =
-            (self.slot(at.builder, "pass", Role::Hidden), [(); 3].map(|()| self.label()));
+            (self.lasting_slot(at.builder, "pass"), [(); 3].map(|()| self.label()));
         self.bind(top);
-        let place = self.resume_here(at);
+        let place = self.resume_here(at, "pass");
         let (now, last) = (self.ask(Op::Now, &[]), self.get(began));
         self.wait_unless(at, place, |l, next| l.unless(Comparison::Equal, now, last, next));
         self.put(began, now);

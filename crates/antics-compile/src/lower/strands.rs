@@ -9,7 +9,10 @@ use std::ops::Range;
 use super::draft::{Label, Word, zeros};
 use super::{Frame, Lowerer};
 use crate::Span;
-use crate::program::{Column, Comparison, ENDED, MessageOp, Op, Role, StateId, Type, answer, signal};
+use crate::program::{
+    self, About, Column, Comparison, ENDED, Heading, MessageOp, Op, Place, Role, StateId, Type, answer,
+    signal,
+};
 use crate::typed::{Expr, ExprKind, LocalId, Step};
 
 /// What the steps of one block keep.
@@ -31,10 +34,26 @@ pub(super) struct Builder {
     /// The column that all its `committed` blocks share.
     pub held: Option<Column>,
     pub script: Script,
+    /// What saves and `why` know of it; the step that is being lowered; and the variables that have a value there.
+    pub outline: program::Script,
+    step: Option<usize>,
+    scope: Option<usize>,
 }
+
+impl Builder {
+    fn about(&self, step: Option<usize>) -> About {
+        step.map_or(About::State(self.state), About::Step)
+    }
+}
+
+/// A branch is known by so many characters.
+const BRANCH_TEXT: usize = 200;
 
 pub(super) struct Strand {
     pub place: Column,
+    /// Which of the outline's it is, and the step that it is the whole of, if it is a branch.
+    pub index: usize,
+    branch: Option<usize>,
     /// The deadline that all its `wait`s share.
     pub wait: Option<Column>,
     /// How many places it has so far.
@@ -61,6 +80,10 @@ pub(super) struct At<'s> {
 }
 
 impl At<'_> {
+    pub(super) fn places(&mut self) -> &mut Vec<Place> {
+        &mut self.builder.outline.strands[self.strand.index].places
+    }
+
     pub(super) fn with(&mut self, exits: Exits) -> At<'_> {
         At { builder: self.builder, strand: self.strand, resumes: self.resumes, exits }
     }
@@ -87,8 +110,16 @@ impl Lowerer<'_> {
     fn script(&mut self, state: StateId, wants_tick: Option<Column>, steps: &Step) -> (Script, Column) {
         let (variables, sites) = (self.chart().variables.len(), self.chart().task_sites.len());
         let script = Script { variables: variables..variables, sites: sites..sites, ..Script::default() };
-        let mut builder = Builder { state, wants_tick, held: None, script };
-        let (place, fails, end) = (self.slot(&builder, "place", Role::Hidden), self.label(), self.label());
+        let mut builder = Builder {
+            state,
+            wants_tick,
+            held: None,
+            script,
+            outline: Default::default(),
+            step: None,
+            scope: None,
+        };
+        let (place, fails, end) = (self.lasting_slot(&builder, "place"), self.label(), self.label());
         let returns = self.label();
         self.frames.push(Frame { ty: Type::Nothing, exit: Some((Vec::new(), returns)) });
         self.strand(&mut builder, place, steps, Exits { fails, waits: end, is_committed: false }, end);
@@ -101,6 +132,9 @@ impl Lowerer<'_> {
             }
             self.jump(end);
             self.bind(next);
+        }
+        if wants_tick.is_none() {
+            self.chart().states[state.index()].script = builder.outline;
         }
         let mut script = builder.script;
         (script.variables.end, script.sites.end) =
@@ -147,31 +181,91 @@ impl Lowerer<'_> {
     }
 
     /// One more variable of the script. A test's are no part of the run.
-    pub(super) fn kept(&mut self, builder: &Builder, what: &str, ty: &Type, role: Role) -> usize {
+    fn variable_for(&mut self, builder: &Builder, what: &str, ty: &Type, role: Role) -> usize {
         let name = format!("do {}: {what}", self.chart().variables.len() - builder.script.variables.start);
-        self.add(&name, ty, builder.state, if builder.wants_tick.is_some() { Role::Derived } else { role })
+        let variable = self.add(
+            &name,
+            ty,
+            builder.state,
+            if builder.wants_tick.is_some() { Role::Derived } else { role },
+        );
+        self.chart().key(variable, builder.about(builder.step), what);
+        variable
     }
 
-    pub(super) fn slot(&mut self, builder: &Builder, what: &str, role: Role) -> Column {
+    /// One that the step sets, and that the places within it and after it may then need.
+    pub(super) fn kept(&mut self, builder: &mut Builder, what: &str, ty: &Type, role: Role) -> usize {
+        let variable = self.variable_for(builder, what, ty, role);
+        builder.outline.scopes.push((variable, builder.scope));
+        builder.scope = Some(builder.outline.scopes.len() - 1);
+        variable
+    }
+
+    pub(super) fn slot(&mut self, builder: &mut Builder, what: &str, role: Role) -> Column {
         let variable = self.kept(builder, what, &Type::Int, role);
         self.chart().variables[variable].columns[0]
     }
 
-    pub(super) fn keep_local(&mut self, builder: &Builder, local: LocalId, ty: &Type) -> usize {
+    /// One that means something from the start, while it is 0.
+    pub(super) fn lasting_slot(&mut self, builder: &Builder, what: &str) -> Column {
+        let variable = self.variable_for(builder, what, &Type::Int, Role::Hidden);
+        self.chart().variables[variable].columns[0]
+    }
+
+    /// The column that all the script's `committed` blocks share.
+    pub(super) fn held(&mut self, builder: &mut Builder) -> Column {
+        let step = builder.step.take();
+        let held = builder.held.unwrap_or_else(|| self.lasting_slot(builder, "held"));
+        (builder.held, builder.step) = (Some(held), step);
+        held
+    }
+
+    /// The strand's deadline, set to 0, which says that the step is yet to begin.
+    pub(super) fn clear_deadline(&mut self, at: &mut At) -> Column {
+        let deadline = at.strand.wait.unwrap_or_else(|| self.lasting_slot(at.builder, "wait"));
+        if at.strand.wait.replace(deadline).is_none() {
+            let variable = self.variable_of(deadline);
+            self.chart().key(variable, at.builder.about(at.strand.branch), "wait");
+            at.builder.outline.strands[at.strand.index].wait = Some(variable);
+            at.builder.script.waits.push(deadline);
+        }
+        self.put(deadline, Word::Int(0));
+        deadline
+    }
+
+    pub(super) fn keep_local(&mut self, builder: &mut Builder, local: LocalId, ty: &Type) -> usize {
         let variable = self.kept(builder, "local", ty, Role::Hidden);
         self.stored.insert(local, variable);
         variable
     }
 
     /// Jumps unless the condition holds. What it opens is kept.
-    pub(super) fn ensure(&mut self, builder: &Builder, condition: &Expr, otherwise: Label) {
+    pub(super) fn ensure(&mut self, builder: &mut Builder, condition: &Expr, otherwise: Label) {
         if let ExprKind::Bind(local, optional) = &condition.kind
             && let Type::Optional(ty) = &optional.ty
             && !self.stored.contains_key(local)
         {
             self.keep_local(builder, *local, ty);
         }
-        self.branch(condition, false, otherwise);
+        self.probe_for(None);
+        self.condition(condition, otherwise);
+    }
+
+    /// A step, with its heading.
+    pub(super) fn written(&mut self, at: &mut At, span: Span, is_branch: bool, step: &Step) {
+        let mut text = antics_syntax::spelling(&self.program.source.text()[span.range()], is_branch);
+        if is_branch {
+            text = "branch ".chars().chain(text.chars().take(BRANCH_TEXT)).collect();
+        }
+        let declares =
+            ["let ", "var ", "require let ", "wait until let "].iter().any(|word| text.starts_with(word));
+        at.builder.outline.steps.push(Heading { text, span });
+        let (outer, scope) = (at.builder.step.replace(at.builder.outline.steps.len() - 1), at.builder.scope);
+        self.lower_step(at, step);
+        at.builder.step = outer;
+        if !declares {
+            at.builder.scope = scope;
+        }
     }
 
     /// Emits `body`, and before it the jumps to the places in it. From place 0 it starts at its top.
@@ -206,14 +300,20 @@ impl Lowerer<'_> {
     ) {
         let at = self.get(place);
         self.unless(Comparison::NotEqual, at, Word::Int(ENDED), ended);
-        let mut strand = Strand { place, wait: None, places: 0 };
+        let (index, variable) = (builder.outline.strands.len(), self.variable_of(place));
+        let branch = (index > 0).then_some(builder.outline.steps.len());
+        self.chart().key(variable, builder.about(branch), "place");
+        builder.outline.strands.push(program::Strand { place: variable, ..Default::default() });
+        let mut strand = Strand { place, index, branch, wait: None, places: 0 };
         self.with_resumes(place, |l, resumes| {
             l.lower_step(&mut At { builder, strand: &mut strand, resumes, exits }, steps)
         });
     }
 
     /// A new place, from which the code goes on here.
-    pub(super) fn resume_here(&mut self, at: &mut At) -> i32 {
+    pub(super) fn resume_here(&mut self, at: &mut At, key: &'static str) -> i32 {
+        let (step, scope) = (at.builder.step.unwrap_or_default(), at.builder.scope);
+        at.places().push(Place { step, key, scope, branches: Vec::new(), task: None });
         let label = self.label();
         self.bind(label);
         at.strand.places += 1;
@@ -231,10 +331,10 @@ impl Lowerer<'_> {
     }
 
     /// Stops until the code next runs, and goes on from here.
-    pub(super) fn pause(&mut self, at: &mut At) {
+    pub(super) fn pause(&mut self, at: &mut At, key: &'static str) {
         self.put(at.strand.place, Word::Int(at.strand.places + 1));
         self.jump(at.exits.waits);
-        self.resume_here(at);
+        self.resume_here(at, key);
     }
 
     pub(super) fn unless_before(&mut self, deadline: Column, to: Label) {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{
-    CallId, Class, Entry, EventId, Fallback, Field, Look, MachineId, RoutineId, Rule, RuleId, StateId,
-    Target, Type,
+    About, CallId, Class, Entry, EventId, Fallback, Field, Look, MachineId, Recipe, RoutineId, Rule, RuleId,
+    Script, StateId, Target, Type,
 };
 use crate::Span;
 
@@ -176,6 +176,8 @@ pub struct State {
     pub revive: Option<RoutineId>,
     /// Makes a parallel state done, if all its regions have ended.
     pub ended: Option<RoutineId>,
+    /// It has no strand if the state has no `do`.
+    pub script: Script,
 }
 
 /// A slot that a state takes.
@@ -188,8 +190,9 @@ pub struct Hold {
     /// Sets `wanted` to the number of the agent that has them, or to -1 if there is none.
     pub find: RoutineId,
     pub wanted: Column,
-    /// One more than the number of the agent whose slot it has, or 0.
+    /// One more than the number of the agent whose slot it has, or 0; and the variable of that column.
     pub taken: Column,
+    pub variable: usize,
 }
 
 /// Where the event in hand is put for the rules to read. Each place is an index into the machine's variables.
@@ -234,8 +237,9 @@ pub struct Commitment {
 #[derive(Clone, Debug)]
 pub struct TaskSite {
     pub task: CallId,
-    /// Holds one of [`answer`], or 0 while the task is not started.
+    /// Holds one of [`answer`], or 0 while the task is not started; and the variable of that column.
     pub answer: Column,
+    pub variable: usize,
     /// The variable that takes the task's value.
     pub result: Option<usize>,
 }
@@ -252,18 +256,25 @@ pub struct Timer {
     pub state: StateId,
     /// Its state's path and its rule's text up to the block, which stay the same when a model is reordered.
     pub key: String,
+    pub rule: RuleId,
+    pub start: Recipe,
     /// The tick on which it is due.
     pub deadline: Column,
     pub length: Column,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub ty: Type,
     /// It has a value while this state is active.
     pub state: StateId,
     pub role: Role,
+    /// What a save knows it by.
+    pub about: About,
+    pub key: String,
+    /// An argument has no routine, and neither has what is hidden and starts as zeros.
+    pub first: Recipe,
     /// One for each of the type's [`Type::classes`].
     pub columns: Vec<Column>,
 }

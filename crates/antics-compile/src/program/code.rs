@@ -157,6 +157,27 @@ pub enum Op {
     Message(MessageOp),
     Shared(SharedOp),
     Test(TestOp),
+    /// Only [`Program::with_probes`](super::Program::with_probes) has these. The operands are the value of the code
+    /// at this place, of one of the program's `types`.
+    Probe {
+        of: Probed,
+        ty: u16,
+        operands: u32,
+    },
+}
+
+/// What a probe tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Probed {
+    /// A value within the next condition or score.
+    Value,
+    /// One of the conditions that `and` joins, or a candidate's score.
+    Condition,
+    Score,
+    /// For how many ticks in a row a condition has held, and for how many it must.
+    Streak,
+    /// The probes that follow are of the rule with this number; or with -1, of a step.
+    Rule,
 }
 
 /// What looks round the grid. Each comment names the registers, then the operands.

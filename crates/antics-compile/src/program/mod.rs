@@ -2,6 +2,7 @@
 
 mod chart;
 mod code;
+mod keys;
 mod maths;
 mod parcel;
 mod route;
@@ -12,6 +13,7 @@ mod value;
 
 pub use chart::*;
 pub use code::*;
+pub use keys::*;
 pub use maths::*;
 pub use parcel::*;
 pub use route::*;
@@ -20,6 +22,7 @@ pub use settings::*;
 pub use types::*;
 pub use value::*;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::{Source, Span};
@@ -92,7 +95,9 @@ pub struct Program {
     pub keys: Vec<KeyBinding>,
     pub metrics: Vec<Metric>,
     pub invariants: Vec<Invariant>,
-    /// Run as the world, once the params are set: top-level `let`s, the grid, the world's variables, `start`.
+    /// Run as the world, once the params are set: top-level `let`s, the grid and its fields.
+    pub prepare: RoutineId,
+    /// Run next, unless the run is loaded: the world's variables, and `start`.
     pub start: RoutineId,
     /// Where there is no `world`: spawns one agent of each machine that takes no arguments.
     pub cast: Option<RoutineId>,
@@ -107,9 +112,20 @@ pub struct Program {
     pub trail: Option<f64>,
     /// The world's variables that are drawn as marks, as indices into its `variables`.
     pub marks: Vec<usize>,
+    pub renames: Renames,
+    /// By the names of the record and its field.
+    pub field_defaults: BTreeMap<(String, String), FieldDefault>,
+    /// What it was lowered from.
+    pub(crate) typed: Arc<crate::typed::Model>,
 }
 
 impl Program {
+    /// The same program, whose conditions also tell their values. A run can pass from one to the other.
+    pub fn with_probes(&self) -> Option<Program> {
+        let probed = crate::lower::lower(&self.typed, &self.source, true, &mut Vec::new())?;
+        Some(Program { renames: self.renames.clone(), ..probed })
+    }
+
     pub fn machine(&self, id: MachineId) -> &Machine {
         &self.machines[id.index()]
     }

@@ -6,6 +6,8 @@ use crate::Span;
 #[derive(Debug)]
 pub struct Rule {
     pub span: Span,
+    /// Its tokens up to its block, the same however they are laid out.
+    pub heading: String,
     pub state: StateId,
     pub trigger: Trigger,
     pub test: Option<RoutineId>,

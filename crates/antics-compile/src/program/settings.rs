@@ -28,7 +28,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub(crate) fn admit(&self, ty: &Type, words: &[i32]) -> bool {
+    pub fn admit(&self, ty: &Type, words: &[i32]) -> bool {
         let value = if *ty == Type::Float { float_from_words(words) } else { f64::from(words[0]) };
         value >= self.low && (value < self.high || (self.inclusive && value == self.high))
     }

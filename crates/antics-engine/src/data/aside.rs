@@ -62,6 +62,11 @@ impl Frame {
         machine.variables.iter().filter(is_kept)
     }
 
+    fn bytes(&self) -> usize {
+        let own = size_of_val(&self.states[..]) + size_of_val(&self.timers[..]) + 4 * self.values.size();
+        size_of::<Frame>() + own + self.inner.iter().map(Frame::bytes).sum::<usize>()
+    }
+
     pub fn depth(&self) -> usize {
         1 + self.inner.iter().map(Frame::depth).max().unwrap_or(0)
     }
@@ -80,6 +85,13 @@ pub struct Aside {
 }
 
 impl Aside {
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let letters = self.raised.iter().chain(&self.mail).chain(self.held.iter().map(|(_, letter)| letter));
+        let letters = letters.map(|letter| size_of::<Letter>() + 4 * letter.payload.size());
+        2 * size_of::<Aside>() + letters.chain(self.frames.iter().map(Frame::bytes)).sum::<usize>()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.raised.is_empty()
             && self.mail.is_empty()

@@ -162,6 +162,16 @@ impl Chunk {
         words
     }
 
+    /// Makes a variable all zeros.
+    pub fn clear(&mut self, row: usize, variable: &Variable) {
+        for column in &variable.columns {
+            match column.class {
+                Class::Int => self.column_mut(*column)[row] = 0,
+                Class::Float => self.floats[column.index as usize][row] = 0.0,
+            }
+        }
+    }
+
     pub fn forget_draws(&mut self) {
         self.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
     }
@@ -232,6 +242,23 @@ impl Chunk {
             }
         }
         self.len -= gone.count() as usize;
+    }
+
+    /// Becomes a copy of another chunk, in the memory that it has.
+    pub fn copy(&mut self, from: &Chunk) {
+        let Chunk { len, ints, floats, stopped, gone, stirred, asides, is_rewound } = from;
+        (self.len, self.stopped, self.gone, self.stirred, self.is_rewound) =
+            (*len, *stopped, *gone, *stirred, *is_rewound);
+        self.ints.clone_from(ints);
+        self.floats.clone_from(floats);
+        self.asides.clone_from(asides);
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let ints = self.ints.iter().map(|column| size_of_val(column) + size_of_val(&column.0[..]));
+        let floats = self.floats.iter().map(|column| size_of_val(column) + size_of_val(&column.0[..]));
+        size_of::<Chunk>() + ints.chain(floats).chain(self.asides.values().map(Aside::bytes)).sum::<usize>()
     }
 
     /// Becomes a copy of some of another chunk's columns.

@@ -98,6 +98,16 @@ impl Lists<'_> {
         self.push(list, words.len(), |room| room.copy_from_slice(words))
     }
 
+    /// A new list with no room to spare, which any number may hold.
+    pub fn keep(&mut self, words: &[i32]) -> Result<i32, Cause> {
+        let start = self.old.len() + self.young.len();
+        if start + LIST_HEADER + words.len() > MAX_WORDS {
+            return Err(Cause::ListsFull);
+        }
+        self.young.extend([words.len() as i32, 0].iter().chain(words));
+        Ok(start as i32)
+    }
+
     /// The words of a parcel's values, with their lists in this arena.
     pub fn unpack<'t>(
         &mut self,

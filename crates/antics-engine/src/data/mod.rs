@@ -66,7 +66,25 @@ impl Common {
     }
 }
 
+/// About what an event on its way takes, or a running task, with its share of the trees that hold it.
+const ENTRY_BYTES: usize = 192;
+
 impl Data {
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let Common { grid, planes, census, lists, post, tasks, .. } = &self.common;
+        let chunks =
+            self.populations.iter().flat_map(|population| &population.chunks).map(|chunk| chunk.bytes());
+        let planes = planes.iter().map(|plane| size_of_val(&plane.values[..]));
+        let tables = chunks.chain(planes).chain(census.iter().map(|tallies| size_of_val(&tallies[..])));
+        let entries = post::MAX_POST - post.room() + tasks.iter().len();
+        size_of::<Data>()
+            + grid.bytes()
+            + size_of_val(&lists[..])
+            + entries * ENTRY_BYTES
+            + tables.sum::<usize>()
+    }
+
     pub fn new(program: &Program, seed: u64, chunk_rows: usize) -> Data {
         let machines = program.machines.iter();
         Data {

@@ -102,6 +102,14 @@ impl Population {
         true
     }
 
+    /// Becomes a copy of another of the same machine, in the memory that it has.
+    pub fn copy(&mut self, from: &Population) {
+        self.chunks.resize_with(from.chunks.len(), Chunk::default);
+        self.chunks.iter_mut().zip(&from.chunks).for_each(|(own, its)| own.copy(its));
+        self.firsts.clone_from(&from.firsts);
+        (self.chunk_rows, self.has_gone) = (from.chunk_rows, from.has_gone);
+    }
+
     /// Becomes a copy of the columns of `from` that other agents read.
     pub fn copy_watched(&mut self, from: &Population, machine: &Machine) {
         self.chunks.resize_with(from.chunks.len(), || Chunk::new(machine));

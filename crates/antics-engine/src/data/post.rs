@@ -1,8 +1,9 @@
 //! What is under way between agents and with the host: events that have been sent, and running tasks.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use antics_compile::program::{AgentId, EventId};
+use antics_compile::program::{AgentId, EventId, Parcel};
 
 use super::aside::Letter;
 use crate::Cause;
@@ -83,18 +84,27 @@ pub type Site = (AgentId, u32);
 /// The tasks that have had neither an answer nor an abort.
 #[derive(Clone, Default)]
 pub struct Tasks {
-    sites: BTreeMap<TaskId, Site>,
+    /// Each with its arguments, for a host that has loaded the run.
+    sites: BTreeMap<TaskId, (Site, Arc<Parcel>)>,
     ids: BTreeMap<Site, TaskId>,
-    started: u64,
+    pub started: u64,
 }
 
 impl Tasks {
-    pub fn start(&mut self, site: Site) -> TaskId {
+    pub fn start(&mut self, site: Site, arguments: Arc<Parcel>) -> TaskId {
         self.started += 1;
-        let id = TaskId(self.started);
-        self.sites.insert(id, site);
+        self.insert(TaskId(self.started), site, arguments);
+        TaskId(self.started)
+    }
+
+    pub fn insert(&mut self, id: TaskId, site: Site, arguments: Arc<Parcel>) {
+        self.sites.insert(id, (site, arguments));
         self.ids.insert(site, id);
-        id
+    }
+
+    /// In the order in which they started.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TaskId, Site, &Parcel)> {
+        self.sites.iter().map(|(id, (site, arguments))| (*id, *site, &**arguments))
     }
 
     pub fn end(&mut self, site: Site) -> Option<TaskId> {
@@ -102,7 +112,7 @@ impl Tasks {
     }
 
     pub fn site(&self, id: TaskId) -> Option<Site> {
-        self.sites.get(&id).copied()
+        self.sites.get(&id).map(|(site, _)| *site)
     }
 
     pub fn has_started(&self, id: TaskId) -> bool {

@@ -16,10 +16,11 @@ use antics_compile::program::{Arrow, Machine, MachineId, Rule, RuleId, Singly, S
 
 pub use self::frames::{MAX_PUSHES, drop_frames};
 pub use self::queue::{MAX_STEPS, Progress};
-pub use self::states::{enter, exit_all};
+pub use self::states::{enter, exit_all, run_entry};
 use self::states::{in_state, working};
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
+use crate::why::{Thought, Verdict, judge, tell};
 
 /// What came of a rule that applied.
 #[derive(Clone, Copy)]
@@ -120,7 +121,13 @@ impl<L: Lanes> Pass<L> {
                 continue;
             }
             let is_open = self.marks.is_empty() || matches!(rule.arrow, Arrow::None);
-            let active = if is_open { active } else { self.unclaimed(runner, rule.state, active) };
+            let active = if is_open {
+                active
+            } else {
+                let unclaimed = self.unclaimed(runner, rule.state, active);
+                judge(runner, active & !unclaimed, next, Verdict::Claimed);
+                unclaimed
+            };
             if active.any() {
                 let paused = self.try_rule(runner, next, rule, active);
                 lanes = working(runner, lanes & !paused);
@@ -173,14 +180,20 @@ impl<L: Lanes> Pass<L> {
     ) -> L {
         if let Trigger::Timer(timer) = rule.trigger {
             let (deadline, now) = (runner.env().machine().timers[timer].deadline, runner.env().common().now);
-            lanes = runner.within(deadline, i32::MIN..=now, lanes);
+            let due = runner.within(deadline, i32::MIN..=now, lanes);
+            tell(runner, lanes & !due, |env, row| {
+                Thought::Verdict(id, Verdict::NotDue(env.own().column(deadline)[row]))
+            });
+            lanes = due;
         }
         let singly = if runner.single().is_some() { Singly::Never } else { rule.singly };
         if rule.draws {
             runner.note_draws();
         }
         if let Some(test) = rule.test.filter(|_| singly != Singly::Testing) {
-            lanes = runner.run(test, lanes);
+            let passed = runner.run(test, lanes);
+            judge(runner, lanes & !passed, id, Verdict::False);
+            lanes = passed;
         }
         if !lanes.any() {
             return lanes;
@@ -211,6 +224,7 @@ impl<L: Lanes> Pass<L> {
         }
         self.has_run = self.has_run | lanes;
         self.progress.note_rule(id);
+        judge(runner, lanes, id, Verdict::Ran);
         match (&rule.arrow, rule.block) {
             (Arrow::None, Some(block)) => drop(runner.run(block, lanes)),
             (Arrow::None, None) => {}
@@ -230,6 +244,7 @@ impl<L: Lanes> Pass<L> {
         if runner.env().machine().rule(rule).draws {
             runner.undo_draws(lanes);
         }
+        judge(runner, lanes, rule, Verdict::WaitsForTurn);
         runner.each_row(lanes, |env, row| {
             let pause = Pause { rule, has_run: self.has_run.has(row) };
             env.wait(row, pause, self.progress.to_keep(), self.marks_of(row));

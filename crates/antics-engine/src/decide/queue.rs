@@ -9,6 +9,7 @@ use crate::data::aside::Letter;
 use crate::data::selection::{Lanes, Selection};
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::{Env, Runner};
+use crate::why::{Reading, Thought, tell};
 
 /// How many `now` rules, raised events, `done`s and `fail`s may follow from one event or one pass.
 pub const MAX_STEPS: u32 = 1000;
@@ -25,6 +26,17 @@ enum Occasion {
     Signal(StateId, i32),
     /// An event, and the rules that it has waited for, if any.
     Letter(Letter, Option<Vec<RuleId>>),
+}
+
+impl Occasion {
+    fn reading(&self) -> Reading {
+        match self {
+            Occasion::Tick => Reading::Tick,
+            Occasion::Now => Reading::Now,
+            &Occasion::Signal(state, due) => Reading::Signal(state, due),
+            Occasion::Letter(letter, rules) => Reading::Letter(letter.clone(), rules.is_some()),
+        }
+    }
 }
 
 /// How far an agent has come in its Decide.
@@ -225,6 +237,7 @@ impl Pass<bool> {
             {
                 return one.env().fault(row, machine.state(StateId::ROOT).span, cause);
             }
+            tell(one, true, |_, _| Thought::Pass(occasion.reading()));
             (self.progress.occasion, self.progress.is_blocked, self.has_run) = (occasion, false, false);
             self.progress.is_held = false;
             if self.progress.steps > MAX_STEPS {

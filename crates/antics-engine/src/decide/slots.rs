@@ -7,6 +7,7 @@ use super::{Mark, Pass};
 use crate::Cause;
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
+use crate::why::{Thought, tell};
 
 /// The number of the agent whose slot is wanted, and how many it has free. `None` if it is gone.
 fn find<'p, R: Runner<'p>>(runner: &mut R, hold: &Hold, lanes: R::Lanes) -> Option<(i32, i32)> {
@@ -85,6 +86,9 @@ impl<L: Lanes> Pass<L> {
                 let Some((slot, _)) = slot
                     .filter(|&(slot, free)| free > count(&self.reserved, slot) - count(&given_back, slot))
                 else {
+                    tell(runner, lanes, |env, row| {
+                        Thought::Wanted(hold.machine, hold.slots, env.own().column(hold.wanted)[row])
+                    });
                     self.reserved.truncate(earlier);
                     return false;
                 };

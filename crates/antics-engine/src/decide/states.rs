@@ -29,33 +29,40 @@ pub fn enter<'p, R: Runner<'p>>(runner: &mut R, entries: &[Entry], lanes: R::Lan
     let machine = runner.env().machine();
     for &entry in entries {
         let (lanes, gone) = (present(runner, lanes), lanes & !present(runner, lanes));
-        let code = match entry {
-            Entry::State(id) | Entry::Revive(id) => {
-                let state = machine.state(id);
-                runner.fill(machine.regions[state.region], id.0 as i32, lanes);
-                if id != StateId::ROOT {
-                    runner.env().tally(id, lanes.count() as i32);
-                }
-                if let Entry::Revive(_) = entry {
-                    // One that is despawned on its way back never gets here, so no exit would free what it kept.
-                    runner.each_row(gone, |env, row| {
-                        state.holds.iter().for_each(|hold| slots::release(env, row, hold))
-                    });
-                    state.revive
-                } else {
-                    state.holds.iter().for_each(|hold| slots::take(runner, hold, lanes));
-                    state.enter
-                }
+        if let Some(id) = entry.state() {
+            runner.fill(machine.regions[machine.state(id).region], id.0 as i32, lanes);
+            if id != StateId::ROOT {
+                runner.env().tally(id, lanes.count() as i32);
             }
-            Entry::Initial(id) => machine.state(id).initial_code,
-            Entry::Ended(id) => machine.state(id).ended,
-            Entry::Recall(id) => machine.state(id).recall,
-            Entry::Arguments(index) => machine.fallbacks[index].arguments,
-            Entry::Block(index) => machine.fallbacks[index].block,
-        };
-        if let Some(code) = code {
-            runner.run(code, working(runner, lanes));
         }
+        if let Entry::Revive(id) = entry {
+            // One that is despawned on its way back never gets here, so no exit would free what it kept.
+            runner.each_row(gone, |env, row| {
+                machine.state(id).holds.iter().for_each(|hold| slots::release(env, row, hold))
+            });
+        }
+        run_entry(runner, entry, lanes);
+    }
+}
+
+/// All of an entry but making its state active.
+#[inline]
+pub fn run_entry<'p, R: Runner<'p>>(runner: &mut R, entry: Entry, lanes: R::Lanes) {
+    let machine = runner.env().machine();
+    let code = match entry {
+        Entry::State(id) => {
+            machine.state(id).holds.iter().for_each(|hold| slots::take(runner, hold, lanes));
+            machine.state(id).enter
+        }
+        Entry::Revive(id) => machine.state(id).revive,
+        Entry::Initial(id) => machine.state(id).initial_code,
+        Entry::Ended(id) => machine.state(id).ended,
+        Entry::Recall(id) => machine.state(id).recall,
+        Entry::Arguments(index) => machine.fallbacks[index].arguments,
+        Entry::Block(index) => machine.fallbacks[index].block,
+    };
+    if let Some(code) = code {
+        runner.run(code, working(runner, lanes));
     }
 }
 

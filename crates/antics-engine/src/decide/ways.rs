@@ -8,6 +8,7 @@ use crate::Cause;
 use crate::data::chunk::Chunk;
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
+use crate::why::{Verdict, judge};
 
 /// The domain and entries of a way that is not fixed, for one agent.
 #[inline(never)]
@@ -55,12 +56,14 @@ impl<L: Lanes> Pass<L> {
         if !way.keeps.is_empty() {
             let there = way.keeps.iter().fold(lanes, |there, &kept| in_state(runner, kept, there));
             self.mark(machine, Mark { outcome: Outcome::Keeps, ..mark }, there);
+            judge(runner, there, id, Verdict::Keeps(index));
             rule.rearm.into_iter().for_each(|rearm| _ = runner.run(rearm, there));
             lanes = lanes & !there;
         }
         let (mut planned, single) = (None, runner.single().filter(|_| way.is_intricate()));
         if let Some(row) = single.filter(|_| lanes.any()) {
             if way.manner == Manner::Push && in_state(runner, way.targets[0].state(), lanes).any() {
+                judge(runner, lanes, id, Verdict::PushesActive);
                 self.progress.is_blocked = true;
                 return none;
             }
@@ -69,6 +72,7 @@ impl<L: Lanes> Pass<L> {
                     Ok((domain, entries)) => (mark.domain, planned) = (domain, Some(entries)),
                     Err(cause) => {
                         runner.env().fault(row, rule.span, cause);
+                        judge(runner, lanes, id, Verdict::False);
                         return none;
                     }
                 }
@@ -90,6 +94,7 @@ impl<L: Lanes> Pass<L> {
             way.arguments.into_iter().for_each(|arguments| _ = runner.run(arguments, lanes));
             let is_refused = way.manner == Manner::Push && !frames::has_room(runner.env(), row, mark);
             if is_refused || !self.reserve(runner, mark, entries, lanes) || !working(runner, lanes).any() {
+                judge(runner, lanes, id, Verdict::NoSlot);
                 self.progress.is_blocked = true;
                 return none;
             }
@@ -112,6 +117,7 @@ impl<L: Lanes> Pass<L> {
         }
         self.has_run = self.has_run | lanes;
         self.progress.note_rule(id);
+        judge(runner, lanes, id, Verdict::Chosen(index));
         self.mark(machine, mark, lanes);
         waiting
     }
@@ -125,7 +131,7 @@ impl<L: Lanes> Pass<L> {
         way: &Way,
         lanes: L,
     ) -> L {
-        let (machine, domain) = (runner.env().machine(), mark.domain);
+        let (machine, domain, trying) = (runner.env().machine(), mark.domain, lanes);
         let (mut kept, mut beaten) = (L::default(), L::default());
         let leaves_any = |states: &[StateId]| states.iter().any(|&state| machine.leaves(domain, state));
         for &(earlier, lanes) in &self.marks {
@@ -133,7 +139,10 @@ impl<L: Lanes> Pass<L> {
             let overlaps =
                 machine.contains(domain, earlier.domain) || machine.contains(earlier.domain, domain);
             match earlier.outcome {
-                Outcome::Keeps if leaves_any(&its_way.keeps) => kept = kept | lanes,
+                Outcome::Keeps if leaves_any(&its_way.keeps) => {
+                    judge(runner, lanes & trying & !kept, mark.rule, Verdict::KeptBy(earlier.rule));
+                    kept = kept | lanes;
+                }
                 Outcome::Chosen if overlaps => beaten = beaten | lanes,
                 _ => {}
             }
@@ -146,7 +155,9 @@ impl<L: Lanes> Pass<L> {
                     .iter()
                     .chain([&keeper.state])
                     .fold(lanes & !kept, |there, &state| in_state(runner, state, there));
-                kept = kept | keeper.test.map_or(there, |test| runner.run(test, there));
+                let holding = keeper.test.map_or(there, |test| runner.run(test, there));
+                judge(runner, holding, mark.rule, Verdict::KeptBy(id));
+                kept = kept | holding;
             }
         }
         let mut held = L::default();
@@ -158,6 +169,7 @@ impl<L: Lanes> Pass<L> {
             if inside.any() {
                 let now = runner.env().common().now;
                 runner.fill(block.held, now, inside);
+                judge(runner, inside & !held, mark.rule, Verdict::Committed(block.state));
                 held = held | inside;
             }
         }
@@ -168,6 +180,7 @@ impl<L: Lanes> Pass<L> {
                 self.progress.hold(runner.env(), row, mark.rule);
             }
         }
+        judge(runner, free & beaten, mark.rule, Verdict::Beaten);
         self.mark(machine, Mark { outcome: Outcome::Beaten, ..mark }, free & beaten);
         free & !beaten
     }

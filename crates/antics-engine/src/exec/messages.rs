@@ -86,7 +86,15 @@ pub fn execute<'p>(
         }
         MessageOp::Start { site, operands } => {
             let signature = &program.calls[machine.task_sites[site as usize].task.index()];
-            Note::Start(site, arguments(env, signature, &file.operands(routine, operands))?)
+            let words = file.operands(routine, operands);
+            let values = arguments(env, signature, &words)?;
+            Note::Start(
+                site,
+                values,
+                Parcel::pack(signature.types(), words, &Seen(env), MAX_PARCEL)
+                    .ok_or(Cause::ListsFull)?
+                    .into(),
+            )
         }
         MessageOp::Abort { site } => Note::Abort(site),
     };

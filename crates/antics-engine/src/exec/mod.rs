@@ -30,6 +30,7 @@ use crate::data::population::Population;
 use crate::data::selection::{Lanes, Selection};
 use crate::decide::{Mark, Pause, Progress};
 use crate::notes::Note;
+use crate::why::Watch;
 use crate::{Cause, Event, Fault};
 
 /// The world as running code sees it: from the start of the phase, or live.
@@ -55,6 +56,8 @@ pub trait Env<'p> {
     fn young(&self) -> &[i32];
     fn lists(&mut self) -> Lists<'_>;
     fn is_tracing(&self) -> bool;
+    /// There is one only while `why` runs a tick again.
+    fn any_watch(&self) -> Option<&Watch>;
 
     fn tally(&mut self, state: StateId, change: i32);
     fn note(&mut self, row: usize, note: Note) -> Result<(), Cause>;
@@ -85,6 +88,12 @@ pub trait Env<'p> {
     #[inline]
     fn is_stirred(&self, row: usize) -> bool {
         self.machine().can_stir && self.own().stirred.contains(row)
+    }
+
+    /// Where the agent's thoughts go, if it is the one that is watched.
+    #[inline]
+    fn watch(&self, row: usize) -> Option<&Watch> {
+        self.any_watch().filter(|watch| watch.agent == self.agent(row))
     }
 
     /// Who sends what this code sends.

@@ -153,6 +153,9 @@ pub fn execute<'p>(
         Op::Sense { op, operands } => {
             super::senses::execute(op, instruction.regs, operands, routine, file, env, row)?
         }
+        Op::Probe { of, ty, operands } => {
+            crate::why::probe(env, row, (of, ty), instruction, routine, || file.operands(routine, operands))
+        }
         Op::Moved => env.note_move(row),
         Op::Plane(id) => {
             let (common, is_float) = (env.common(), env.program().planes[id.index()].ty == Type::Float);

@@ -64,6 +64,7 @@ impl<'a> Parser<'a> {
                 // The value stops short of a comparison, which would swallow the range after `in`.
                 p.value(Self::operand, "a param needs a default: `param speed = 3`");
                 p.part("in", Kind::Within);
+                p.was();
             }),
             "let" => self.variable(Kind::Let),
             "fn" => self.function(),
@@ -71,11 +72,13 @@ impl<'a> Parser<'a> {
             "rate" => self.led(Kind::Rate, Self::expression),
             "world" => self.led(Kind::World, Self::body),
             "machine" => self.led(Kind::Machine, |p| {
-                p.name("write `machine Guard { … }`");
+                p.declared("write `machine Guard { … }`");
                 if p.at("(") {
                     p.parameters();
                 }
+                p.was();
                 p.flag("solid");
+                p.was();
                 p.body();
             }),
             "metric" => self.led(Kind::Metric, |p| {
@@ -166,10 +169,11 @@ impl<'a> Parser<'a> {
             if kind == Kind::Event && p.flag("any") {
                 return;
             }
-            p.name(&format!("write `{word} name` or `{word} name(argument: type)`"));
+            p.declared(&format!("write `{word} name` or `{word} name(argument: type)`"));
             if p.at("(") {
                 p.parameters();
             }
+            p.was();
             if kind == Kind::Task && p.eat("->") {
                 p.ty();
             }
@@ -177,7 +181,7 @@ impl<'a> Parser<'a> {
     }
 
     fn record(&mut self) {
-        self.name("write `record Order { kind: Job, at: cell }`");
+        self.declared("write `record Order { kind: Job, at: cell }`");
         if self.at("(") {
             return self.node(Kind::Parameters, |p| p.bracketed(")", Self::record_field));
         }
@@ -214,11 +218,11 @@ impl<'a> Parser<'a> {
 
     fn variants(&mut self) {
         const HINT: &str = "write `enum Job { dig, haul }`";
-        self.name(HINT);
+        self.declared(HINT);
         self.braced(Kind::Body, |p| {
-            p.name(HINT);
+            p.declared(HINT);
             while p.eat(",") && !p.at_statement_end() {
-                p.name(HINT);
+                p.declared(HINT);
             }
         });
     }
@@ -301,10 +305,12 @@ impl<'a> Parser<'a> {
             "input" => self.led(Kind::Input, |p| {
                 p.typed_value();
                 p.part("from", Kind::From);
+                p.was();
             }),
             "slots" => self.led(Kind::Slots, |p| {
-                p.name("write `slots attackers = 2`");
+                p.declared("write `slots attackers = 2`");
                 p.value(Self::expression, "write `slots attackers = 2`");
+                p.was();
             }),
             "let" => self.variable(Kind::Let),
             "var" => self.variable(Kind::Var),
@@ -340,15 +346,17 @@ impl<'a> Parser<'a> {
     }
 
     fn state(&mut self) {
-        self.name("write `state Idle { … }`");
+        self.declared("write `state Idle { … }`");
         if self.at("(") {
             self.parameters();
         }
+        self.was();
         self.holds();
         if self.at("=") {
             self.led(Kind::Instance, |p| p.invocation("write `state Flee = RunFrom(threat)`"));
             self.holds();
         }
+        self.was();
         // An empty body may be left out, but lines that are laid out as one need their braces.
         let is_bare = self.at_statement_end() && !self.is_indented();
         if !is_bare || self.peek() == "{" {
@@ -368,7 +376,7 @@ impl<'a> Parser<'a> {
     }
 
     fn tile(&mut self) {
-        self.name("write `tile wall \"#\" solid`");
+        self.declared("write `tile wall \"#\" solid`");
         if self.token().kind == Kind::QuoteOpen && self.on_line() {
             self.text();
         }
@@ -376,6 +384,7 @@ impl<'a> Parser<'a> {
             match self.peek() {
                 "solid" | "opaque" => self.leaf(Kind::Flag),
                 "look" => self.look(),
+                "was" => self.was(),
                 "cost" => self.led(Kind::Cost, Self::unary),
                 "from" => self.led(Kind::From, |p| {
                     const HINT: &str = "write `from layer \"Walls\"` or `from property \"kind\" = \"water\"`";
@@ -426,17 +435,39 @@ impl<'a> Parser<'a> {
         if !typed || self.at("=") {
             self.value(Self::expression, "give it a first value, or a type: `var hp = 30`, `var hp: int`");
         }
+        self.was();
     }
 
     /// A name, and its type if it has one.
     fn typed_name(&mut self, hint: &str) -> bool {
-        self.name(hint);
+        self.declared(hint);
         // GDScript's `:=` asks for the type to be inferred, as it is here anyway.
         let typed = self.eat(":") && !self.at("=");
         if typed {
             self.ty();
+            self.was();
         }
         typed
+    }
+
+    /// The name of something that a save holds.
+    fn declared(&mut self, hint: &str) {
+        self.name(hint);
+        self.was();
+    }
+
+    fn was(&mut self) {
+        const HINT: &str = "write its earlier name, as in `state Run was Flee`";
+        while !self.failed && self.at("was") {
+            self.led(Kind::Was, |p| {
+                p.node(Kind::Path, |p| {
+                    p.name(HINT);
+                    while !p.failed && p.eat(".") {
+                        p.name(HINT);
+                    }
+                });
+            });
+        }
     }
 
     fn ty(&mut self) {

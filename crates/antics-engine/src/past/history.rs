@@ -1,0 +1,130 @@
+//! Snapshots, and the host's calls after each, within a budget of memory.
+//!
+//! A full history first drops snapshots from between others, old ones sooner than new, which only makes
+//! going there slower. It forgets its earliest ticks only to make room for calls.
+
+use std::collections::VecDeque;
+
+use super::Snapshot;
+use crate::Sim;
+
+/// How many ticks lie between snapshots while there is room.
+const SPACING: u32 = 32;
+/// Finding the one to drop looks at them all.
+const MOST_SNAPSHOTS: usize = 256;
+
+struct Stretch {
+    start: Snapshot,
+    /// What that takes.
+    bytes: usize,
+    calls: Vec<u8>,
+}
+
+pub struct History {
+    pub budget: usize,
+    stretches: VecDeque<Stretch>,
+}
+
+impl History {
+    pub fn new(sim: &Sim, budget: usize) -> History {
+        let mut history = History { budget, stretches: VecDeque::new() };
+        history.after_tick(sim);
+        history
+    }
+
+    pub fn with_budget(mut self, budget: usize) -> History {
+        self.budget = budget;
+        self.make_room(0);
+        self
+    }
+
+    pub fn earliest(&self) -> Option<u32> {
+        self.stretches.front().map(|first| first.start.tick())
+    }
+
+    fn call_bytes(&self) -> usize {
+        self.stretches.iter().map(|stretch| stretch.calls.capacity()).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.call_bytes() + self.stretches.iter().map(|stretch| stretch.bytes).sum::<usize>()
+    }
+
+    pub fn add(&mut self, calls: &[u8]) {
+        let Some(last) = self.stretches.back_mut() else { return };
+        if last.calls.capacity() - last.calls.len() < calls.len() {
+            last.calls.reserve_exact(calls.len() + last.calls.len() / 4);
+        }
+        last.calls.extend(calls);
+    }
+
+    pub fn after_tick(&mut self, sim: &Sim) {
+        let is_due = |last: &Stretch| {
+            (sim.now() - last.start.tick()).is_multiple_of(SPACING) || last.calls.len() > self.budget / 8
+        };
+        if self.stretches.back().is_none_or(is_due) || self.bytes() > self.budget {
+            let (bytes, calls) = (sim.data.bytes(), self.call_bytes());
+            // Where the budget holds only one, the first serves all ticks for as long as their calls fit beside it.
+            let first = self.stretches.front().map_or(0, |first| first.bytes);
+            if bytes <= self.budget
+                && (first + bytes + calls <= self.budget
+                    || first + calls > self.budget
+                    || 2 * calls > self.budget)
+            {
+                self.stretches.back_mut().into_iter().for_each(|last| last.calls.shrink_to_fit());
+                self.make_room(bytes);
+                self.stretches.push_back(Stretch { start: sim.snapshot(), bytes, calls: Vec::new() });
+            }
+            self.make_room(0);
+        }
+    }
+
+    fn make_room(&mut self, bytes: usize) {
+        while !self.stretches.is_empty()
+            && (self.bytes() + bytes > self.budget || self.stretches.len() > MOST_SNAPSHOTS)
+        {
+            let tick =
+                |index: usize| self.stretches.get(index).map(|stretch| u64::from(stretch.start.tick()));
+            let now = tick(self.stretches.len() - 1).unwrap_or(0) + u64::from(SPACING);
+            // The gap that dropping it would leave, for its age.
+            let cost = |&index: &usize| {
+                Some(((tick(index + 1).unwrap_or(now) - tick(index - 1)?) << 24) / (now - tick(index)?))
+            };
+            let calls_press = 2 * self.call_bytes() > self.budget;
+            match (1..self.stretches.len()).min_by_key(cost).filter(|_| !calls_press) {
+                Some(index) => {
+                    let calls = self.stretches.remove(index).map(|dropped| dropped.calls).unwrap_or_default();
+                    self.stretches[index - 1].calls.reserve_exact(calls.len());
+                    self.stretches[index - 1].calls.extend(calls);
+                }
+                None => drop(self.stretches.pop_front()),
+            }
+        }
+    }
+
+    /// Brings a sim that keeps no past to the end of a tick. Gives the stretch, and how many of its bytes that took.
+    fn replay(&self, sim: &mut Sim, tick: u32) -> (usize, usize) {
+        let index = self.stretches.partition_point(|stretch| stretch.start.tick() <= tick) - 1;
+        let mut calls = &self.stretches[index].calls[..];
+        sim.go_back(&self.stretches[index].start);
+        while sim.now() < tick && sim.repeat(&mut calls) == Ok(true) {
+            sim.tick();
+            sim.engine.ledger.reports.clear();
+        }
+        sim.engine.ledger.reports.clear();
+        (index, self.stretches[index].calls.len() - calls.len())
+    }
+
+    pub fn rewind(&mut self, sim: &mut Sim, tick: u32) {
+        let (index, used) = self.replay(sim, tick);
+        self.stretches.truncate(index + 1);
+        self.stretches[index].calls.truncate(used);
+    }
+
+    /// As far as the calls before `tick`.
+    pub fn lead_up_to(&self, sim: &mut Sim, tick: u32) {
+        let (index, used) = self.replay(sim, tick.saturating_sub(1));
+        // They all took effect once, in this very state.
+        _ = sim.repeat(&mut &self.stretches[index].calls[used..]);
+    }
+}

@@ -1,0 +1,155 @@
+//! Runs a recording again.
+
+use std::sync::Arc;
+
+use antics_compile::Program;
+
+use super::recording::Record;
+use super::{Bundle, Recording};
+use crate::save::envelope::damaged;
+use crate::save::printable;
+use crate::{Options, Sim, Terms};
+
+/// Compiles a recorded model, or says why it cannot.
+pub type Compiler = Box<dyn FnMut(&Bundle) -> Result<Arc<Program>, String> + Send + Sync>;
+
+/// Each error is a cause, as in "it is damaged: …".
+pub struct Replay {
+    pub recording: Arc<Recording>,
+    /// Its program changes where the recorded run was reloaded.
+    pub sim: Sim,
+    /// The files of that program.
+    pub bundle: Bundle,
+    /// The first tick on which the run was found to differ from the recorded one.
+    pub diverged: Option<u32>,
+    compile: Compiler,
+    /// That of the last model, which `sim` takes with the next state.
+    program: Arc<Program>,
+    next: usize,
+    is_restarted: bool,
+}
+
+impl Replay {
+    /// It stands at the start.
+    pub fn new(recording: Arc<Recording>, mut compile: Compiler, options: Options) -> Result<Replay, String> {
+        let (Some(Record::Model(bundle)), Some(Record::State { save, .. })) =
+            (recording.record(0), recording.record(1))
+        else {
+            return Err(damaged("it has no start"));
+        };
+        let program = compile(&bundle)?;
+        let sim = load(&program, save, options)?;
+        Ok(Replay { sim, bundle, diverged: None, compile, program, next: 2, is_restarted: false, recording })
+    }
+
+    /// Takes the records up to the next tick, and that tick. Gives whether there was one.
+    pub fn step(&mut self) -> Result<bool, String> {
+        let has_tick = self.lead_up()?;
+        if has_tick {
+            self.sim.tick();
+        }
+        Ok(has_tick)
+    }
+
+    /// Whether the run has jumped to another state, or another program, since this was last asked.
+    pub fn has_jumped(&mut self) -> bool {
+        std::mem::take(&mut self.is_restarted)
+    }
+
+    /// As [`Replay::step`], but the tick is the caller's to run.
+    fn lead_up(&mut self) -> Result<bool, String> {
+        let recording = self.recording.clone();
+        while let Some(record) = recording.record(self.next) {
+            self.next += 1;
+            match record {
+                Record::Model(bundle) if bundle == self.bundle => {}
+                Record::Model(bundle) => (self.program, self.bundle) = ((self.compile)(&bundle)?, bundle),
+                Record::State { save, .. } => {
+                    let sim = load(&self.program, save, self.sim.engine.options)?;
+                    self.sim.carry_on_as(sim, Some(&self.bundle));
+                    self.is_restarted = true;
+                }
+                Record::Hash(hash) if hash == self.sim.hash() => {}
+                Record::Hash(_) => _ = self.diverged.get_or_insert(self.sim.now()),
+                Record::Calls(mut calls) | Record::Tick(mut calls) => {
+                    self.sim.repeat(&mut calls).map_err(|cause| printable(&cause))?;
+                    if matches!(record, Record::Tick(_)) {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The last record that leaves the run at `tick`, among the ticks; or with `or_state`, among the states too.
+    fn find(&self, tick: u32, or_state: bool) -> Result<usize, String> {
+        let recording = &self.recording;
+        let is_it =
+            |&index: &usize| match recording.record(index).filter(|_| recording.records[index].1 == tick) {
+                Some(Record::Tick(_)) => true,
+                Some(Record::State { .. }) => or_state,
+                _ => false,
+            };
+        (1..recording.records.len())
+            .rev()
+            .filter(|&index| recording.records[index].1 == tick)
+            .find(is_it)
+            .ok_or_else(|| {
+                let ticks = recording.records[1..].iter().map(|(_, tick)| *tick);
+                let (first, last) = (ticks.clone().min().unwrap_or(0), ticks.max().unwrap_or(0));
+                format!("it has no tick {tick}: it goes from the end of tick {first} to tick {last}")
+            })
+    }
+
+    /// Takes the records before the one at `goal`, from the last state before it or from here.
+    fn approach(&mut self, goal: usize) -> Result<(), String> {
+        let recording = self.recording.clone();
+        let last = |before: usize, is_it: fn(&Record) -> bool| {
+            (0..=before).rev().find(|&index| recording.record(index).as_ref().is_some_and(is_it))
+        };
+        let state = last(goal, |record| matches!(record, Record::State { .. })).unwrap_or(1);
+        if !(state + 1..=goal).contains(&self.next) {
+            if let Some(Record::Model(bundle)) = last(state, |record| matches!(record, Record::Model(_)))
+                .and_then(|index| recording.record(index))
+                && bundle != self.bundle
+            {
+                (self.program, self.bundle) = ((self.compile)(&bundle)?, bundle);
+            }
+            if let Some(Record::State { save, .. }) = recording.record(state) {
+                self.sim.carry_on_as(load(&self.program, save, self.sim.engine.options)?, Some(&self.bundle));
+            }
+            (self.next, self.is_restarted) = (state + 1, true);
+        }
+        while self.next <= goal && self.lead_up()? && self.next <= goal {
+            self.sim.tick();
+            self.sim.engine.ledger.reports.clear();
+        }
+        self.sim.engine.ledger.reports.clear();
+        Ok(())
+    }
+
+    /// Goes to the end of a tick. If the run went back and ran it again, that is the last time.
+    pub fn seek(&mut self, tick: u32) -> Result<(), String> {
+        let goal = self.find(tick, true)?;
+        self.approach(goal)?;
+        if matches!(self.recording.record(goal), Some(Record::Tick(_))) {
+            self.sim.tick();
+        }
+        Ok(())
+    }
+
+    /// What `look` makes of the sim just before it runs a tick. The replay then stands at the end of that tick.
+    pub fn before<T>(&mut self, tick: u32, look: impl FnOnce(&Sim) -> T) -> Result<T, String> {
+        self.approach(self.find(tick, false)?)?;
+        let seen = look(&self.sim);
+        self.sim.tick();
+        Ok(seen)
+    }
+}
+
+fn load(program: &Arc<Program>, save: &[u8], options: Options) -> Result<Sim, String> {
+    Sim::load(program.clone(), save, &Terms::default(), options)
+        .map(|(sim, _)| sim)
+        .map_err(|error| error.cause(program))
+}
