@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use antics_compile::{NoSources, Program, Source, Sources, compile};
-use antics_engine::{Event, Options, Sim, Value, run_test};
+use antics_engine::{Bundle, Event, Options, Recording, Replay, Sim, Terms, Value, run_test};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -75,6 +75,25 @@ pub fn start(program: &Arc<Program>, seed: u64, settings: &str, options: Options
     let settings: Vec<_> = pairs.map(|(name, value)| program.setting(name, value).unwrap()).collect();
     Sim::start(program.clone(), seed, &settings, options)
         .unwrap_or_else(|fault| panic!("{}", program.source.render(&fault.diagnostic(program), false)))
+}
+
+/// Loads a save, of which nothing may be lost.
+pub fn load(program: &Arc<Program>, save: &[u8], options: Options) -> Sim {
+    let terms = Terms { is_strict: true, ..Terms::default() };
+    Sim::load(program.clone(), save, &terms, options)
+        .unwrap_or_else(|error| panic!("{}", error.cause(program)))
+        .0
+}
+
+pub fn bundle(text: &str) -> Bundle {
+    Bundle::new("model.antics", text.as_bytes())
+}
+
+/// The model's other files are those of the gallery.
+pub fn replay(bytes: &[u8]) -> Result<Replay, String> {
+    let compile =
+        |bundle: &Bundle| Ok(program_in("examples", &bundle.name, str::from_utf8(&bundle.text).unwrap()));
+    Replay::new(Arc::new(Recording::open(bytes.into())?), Box::new(compile), Options::default())
 }
 
 /// The reference first, then the other ways of running. Small chunks make threads matter with few agents.

@@ -1,6 +1,8 @@
 //! The tests that cross crates. Most are `.antics` files in the folders beside this one.
 
 mod determinism;
+mod edits;
+mod formats;
 mod founding;
 mod generate;
 mod harness;
@@ -9,4 +11,6 @@ mod maps;
 mod mistakes;
 mod properties;
 mod robustness;
+mod saves;
 mod statecharts;
+mod why;

@@ -22,7 +22,7 @@ fn variables(sim: &Sim) -> impl Iterator<Item = String> {
     })
 }
 
-fn assert_same_state(sims: &[Sim]) {
+pub fn assert_same_state(sims: &[Sim]) {
     let hash = sims[0].state_hash();
     for (index, sim) in sims.iter().enumerate().skip(1) {
         let difference = || variables(sim).zip(variables(&sims[0])).find(|(one, other)| one != other);

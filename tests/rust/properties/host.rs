@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use antics_engine::{AgentId, Sim, Value};
+use antics_compile::program::Type;
+use antics_engine::{AgentId, Event, Sim, Value};
 use fastrand::Rng;
 
 use super::watch::Watch;
@@ -24,7 +25,7 @@ fn record<const N: usize>(name: &str, fields: [(&str, Value); N]) -> Value {
     Value::Record(name.into(), fields.map(|(name, value)| (name.into(), value)).into())
 }
 
-fn everyone(sim: &Sim) -> Vec<AgentId> {
+pub fn everyone(sim: &Sim) -> Vec<AgentId> {
     sim.program().kinds().flat_map(|kind| sim.agents(kind)).map(|agent| agent.id()).collect()
 }
 
@@ -43,6 +44,21 @@ impl Host {
             let was_running =
                 ask(sims, |sim| if succeeds { sim.finish(task, &value) } else { sim.fail(task) });
             watch.answered(task, succeeds, was_running.unwrap());
+        }
+    }
+
+    /// Answers some of the tasks that the first sim says are running.
+    pub fn answer_any(&mut self, sims: &mut [Sim]) {
+        let program = sims[0].program().clone();
+        for report in Vec::from_iter(sims[0].tasks().filter(|_| self.0.u32(..3) == 0)) {
+            let Event::Start { task, call, .. } = report.event else { unreachable!() };
+            let gives_value = program.calls[call.index()].result != Some(Type::Nothing);
+            let (succeeds, value) =
+                (self.0.u32(..4) > 0, if gives_value { ints(&[task.0 as i32]) } else { Value::None });
+            assert_eq!(
+                ask(sims, |sim| if succeeds { sim.finish(task, &value) } else { sim.fail(task) }),
+                Ok(true)
+            );
         }
     }
 

@@ -1,12 +1,12 @@
 //! Each state's routines: entry and exit, and those for its slots, its history and a `pop`.
 
-use super::draft::Word;
+use super::draft::{Word, zeros};
 use super::rules::Start;
 use super::{Clock, Home, Lowerer};
 use crate::program::{
     About, Column, Hold, IntOp, MachineId, MessageOp, Op, Role, RoutineId, StateId, Type, signal,
 };
-use crate::typed::{self, DefinitionId, Expr, Owner};
+use crate::typed::{self, DefinitionId, Expr, ExprKind, Owner};
 
 impl Lowerer<'_> {
     pub(super) fn states(&mut self, starts: &[Vec<Start>]) {
@@ -79,6 +79,16 @@ impl Lowerer<'_> {
                 if let Home::Variable(_, variable) = self.homes[argument.index()] {
                     self.copy(self.staged[argument], variable);
                 }
+            }
+            // If a first value faults, those that are not reached hold nothing from an earlier visit.
+            let is_plain = |id: &&DefinitionId| {
+                let first = self.model.definitions[id.index()].value.as_ref();
+                first.is_some_and(|first| {
+                    matches!(first.kind, ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Zero)
+                })
+            };
+            for &variable in body.variables.iter().skip_while(is_plain).collect::<Vec<_>>() {
+                self.assign(variable, &zeros(&self.model.definitions[variable.index()].ty));
             }
             self.first_values(id);
             self.clear_script(id);

@@ -1,6 +1,6 @@
 //! Entering and leaving states.
 
-use antics_compile::program::{Entry, NO_STATE, StateId};
+use antics_compile::program::{Entry, NEVER, NO_STATE, StateId};
 
 use super::slots;
 use crate::data::selection::Lanes;
@@ -61,8 +61,32 @@ pub fn run_entry<'p, R: Runner<'p>>(runner: &mut R, entry: Entry, lanes: R::Lane
         Entry::Arguments(index) => machine.fallbacks[index].arguments,
         Entry::Block(index) => machine.fallbacks[index].block,
     };
-    if let Some(code) = code {
-        runner.run(code, working(runner, lanes));
+    let Some(code) = code else { return };
+    let began = working(runner, lanes);
+    let failed = lanes & !runner.run(code, began);
+    if let (Entry::State(id), true) = (entry, failed.any()) {
+        runner.each_row(failed, |env, row| clear_unset(env, row, id, began.has(row)));
+    }
+}
+
+/// An entry that a fault has cut short must not show what its columns held in an earlier visit. The code of one that
+/// `has_begun` sees to the declared variables itself.
+#[cold]
+fn clear_unset<'p>(env: &mut impl Env<'p>, row: usize, id: StateId, has_begun: bool) {
+    let (machine, own) = (env.machine(), env.own_mut());
+    for (index, variable) in machine
+        .variables
+        .iter()
+        .enumerate()
+        .filter(|(_, variable)| variable.state == id && id != StateId::ROOT)
+    {
+        let is_slot = machine.state(id).holds.iter().any(|hold| hold.variable == index);
+        if !(is_slot || (has_begun && variable.role.is_named())) {
+            own.clear(row, variable);
+        }
+    }
+    for timer in machine.timers.iter().filter(|timer| timer.state == id) {
+        (own.column_mut(timer.deadline)[row], own.column_mut(timer.length)[row]) = (NEVER, 0);
     }
 }
 

@@ -71,6 +71,11 @@ impl Check {
         self.of == Probed::Condition && self.value == Value::Bool(false)
     }
 
+    /// `when true`.
+    pub fn is_plain_to_see(&self, program: &Program) -> bool {
+        &program.source.text()[self.span.range()] == "true"
+    }
+
     /// "`hp <= 0` was false: hp = 12".
     pub fn words(&self, program: &Program) -> String {
         if let (Probed::Streak, &Value::Cell([count, length])) = (self.of, &self.value) {

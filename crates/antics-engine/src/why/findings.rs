@@ -81,6 +81,9 @@ impl<'a> Reader<'a> {
             Thought::Probe(Probed::Value, span, ref value) => self.values.add(self.program, span, value),
             Thought::Probe(of, span, ref value) => {
                 let check = self.values.close(of, span, value);
+                if check.is_plain_to_see(self.program) {
+                    return;
+                }
                 let Some(rule) = self.probed else {
                     return self.steps.push(super::steps::tested(self.program, self.machine, &check));
                 };

@@ -171,7 +171,15 @@ impl Sim {
         let mut reading = findings::Reader::new(self, &inquiry.sim, agent, &trial.reports);
         trial.thoughts.iter().for_each(|thought| reading.take(thought));
         let (mut rules, mut steps, lost) = reading.finish();
-        steps.extend(steps::places(&inquiry.sim, agent));
+        for mut place in steps::places(&inquiry.sim, agent) {
+            // What a `wait until` has just tested says why it waits.
+            if let Some(at) =
+                steps.iter().rposition(|tested| tested.span == place.span && !tested.fired && !place.fired)
+            {
+                place.reason = format!("{}: {}", place.reason, steps.remove(at).reason);
+            }
+            steps.push(place);
+        }
         let mut notes: Vec<String> =
             trial.reports.iter().filter_map(|report| text::note(program, report)).collect();
         if self.agent(agent).is_some_and(crate::Agent::is_stopped) {
