@@ -15,9 +15,9 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Watch a model in the terminal
-    Play(Start),
-    /// Run a model without a window, then print its metrics and the time spent in each state
+    /// Watch a model in the terminal as you edit it, or watch a recording
+    Play(Play),
+    /// Run a model or a recording without a window, then print its metrics and the time spent in each state
     Run(Run),
     /// Report every mistake in some models
     Check {
@@ -28,7 +28,9 @@ pub enum Command {
     /// Run the `test` blocks of some models
     Test(Test),
     /// Be a model's host, over JSON lines on standard input and output
-    Drive(Start),
+    Drive(Drive),
+    /// Say which rule of an agent fired on a tick, and what stopped the others
+    Why(Why),
     /// Turn an SCXML chart into a model
     Import(crate::import::Import),
     /// Show what a map file holds, or a cheapest path on it
@@ -48,14 +50,20 @@ pub enum Command {
 /// What it takes to start a sim.
 #[derive(Args)]
 pub struct Start {
-    /// An .antics file, or the name of a built-in example
+    /// An .antics or .scxml file, or the name of a built-in example; except for `drive`, also a recording
     pub model: PathBuf,
-    /// The same seed always gives the same run
-    #[arg(long, default_value_t = 1, value_name = "N")]
-    pub seed: u64,
+    /// The same seed always gives the same run [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Give a param a value; repeat it for several
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+    /// Refuse a save that the model cannot keep all of
+    #[arg(long, requires = "load")]
+    pub strict: bool,
     /// How many threads to use [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = ENGINE)]
     threads: Option<u16>,
@@ -109,9 +117,9 @@ pub struct Test {
 
 #[derive(Args)]
 pub struct Run {
-    /// How many ticks to run
-    #[arg(long, default_value_t = 1000, value_name = "N", value_parser = ticks)]
-    pub ticks: u32,
+    /// How many ticks to run; with --load, how many more [default: 1000, or all of a recording]
+    #[arg(long, value_name = "N", value_parser = ticks)]
+    pub ticks: Option<u32>,
     /// Print the result as one line of JSON
     #[arg(long)]
     pub json: bool,
@@ -130,6 +138,48 @@ pub struct Run {
     /// Draw the whole run
     #[arg(long, value_name = "FILE", help_heading = FILES)]
     pub gif: Option<PathBuf>,
+    /// Save the run when it ends, for --load
+    #[arg(long, value_name = "FILE", help_heading = FILES)]
+    pub save: Option<PathBuf>,
+    /// Record the run with its model, for `run`, `play` and `why` to take as MODEL
+    #[arg(long, value_name = "FILE", help_heading = FILES)]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// Record the run with its model, keys and edits, for `run`, `play` and `why` to take as MODEL
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+#[derive(Args)]
+pub struct Drive {
+    /// Record the run with its model and all that the host does, for `run`, `play` and `why` to take as MODEL
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The memory that `rewind` and `why` may use; 0 for none
+    #[arg(long, default_value_t = 64, value_name = "MB")]
+    pub history: u32,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+#[derive(Args)]
+pub struct Why {
+    /// Such as Ant#3, or world [default: the only agent]
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// The tick to explain, from 1
+    #[arg(long, value_name = "N", value_parser = ticks)]
+    pub tick: u32,
+    /// Print the answer as one line of JSON
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub start: Start,
 }
@@ -140,7 +190,10 @@ fn ticks(text: &str) -> Result<u32, String> {
 }
 
 impl Run {
+    /// All that it writes, the save first.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> + Clone {
-        [&self.metrics, &self.trace, &self.dump, &self.png, &self.gif].into_iter().flatten()
+        [&self.save, &self.record, &self.metrics, &self.trace, &self.dump, &self.png, &self.gif]
+            .into_iter()
+            .flatten()
     }
 }

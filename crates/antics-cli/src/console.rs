@@ -25,6 +25,14 @@ impl Failure {
         Failure::File(format!("cannot write {what}: {}", cause(error)))
     }
 
+    /// For a command that goes on after it.
+    pub fn message(self) -> String {
+        match self {
+            Failure::File(message) | Failure::Usage(message) => message,
+            Failure::Model | Failure::Interrupted => String::new(),
+        }
+    }
+
     pub fn report(self) -> ExitCode {
         if let Failure::File(message) | Failure::Usage(message) = &self {
             say(&format!("\x1b[1;91merror\x1b[0m: {}", printable(message)));
@@ -46,6 +54,16 @@ pub fn printable(text: &str) -> String {
 pub fn say(message: &str) {
     // If standard error is gone there is nowhere to say so.
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn warn(message: impl std::fmt::Display) {
+    say(&format!("\x1b[1;33mwarning\x1b[0m: {}", printable(&message.to_string())));
+}
+
+/// A message on one line, after its file and line.
+pub fn placed(source: &Source, Diagnostic { span, message, hint, .. }: &Diagnostic) -> String {
+    let way = if hint.is_empty() { String::new() } else { format!("; {hint}") };
+    format!("{}:{}: {message}{way}", source.name_at(*span), source.line(*span))
 }
 
 pub fn show(source: &Source, diagnostic: &Diagnostic) {

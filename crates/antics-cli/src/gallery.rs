@@ -47,9 +47,7 @@ pub fn new(name: &Path, from: Option<&str>) -> Result<(), Failure> {
             .map_err(|error| Failure::writing(format_args!("`{}`", folder.display()), &error))?;
     }
     for (path, bytes) in files {
-        let mut output = Output::create(&path)?;
-        output.write(|file| file.write_all(bytes))?;
-        output.finish()?;
+        Output::create(&path)?.finish_with(bytes)?;
         console::print(&format!("made {}", path.display()))?;
     }
     let shown = model.display().to_string();

@@ -26,7 +26,5 @@ pub fn import(Import { chart, output }: &Import) -> Result<(), Failure> {
         return Err(Failure::Usage(format!("`{}` is a chart's name; choose another", output.display())));
     }
     let program = model::load_chart(chart)?;
-    let mut file = Output::create(output)?;
-    file.write(|file| file.write_all(program.source.text().as_bytes()))?;
-    file.finish()
+    Output::create(output)?.finish_with(program.source.text().as_bytes())
 }

@@ -2,21 +2,26 @@
 
 mod arguments;
 mod check;
+mod claims;
+mod compiling;
 mod console;
 mod drive;
 mod gallery;
 mod import;
+mod input;
 mod map;
 mod model;
 mod output;
-mod pictures;
 mod play;
 mod progress;
+mod recorder;
 mod records;
+mod replay;
 mod reports;
 mod run;
-mod summary;
+mod start;
 mod test;
+mod why;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
@@ -37,6 +42,7 @@ fn main() -> ExitCode {
         Some(Command::Check { paths }) => check::check(&paths),
         Some(Command::Test(arguments)) => test::test(&arguments),
         Some(Command::Drive(arguments)) => drive::drive(&arguments),
+        Some(Command::Why(arguments)) => why::why(&arguments),
         Some(Command::Import(arguments)) => import::import(&arguments),
         Some(Command::Map(arguments)) => map::map(&arguments),
         Some(Command::New { name, from }) => gallery::new(&name, from.as_deref()),

@@ -1,49 +1,20 @@
-//! Finds a model on disk or in the gallery, compiles it, and starts it.
+//! Finds what MODEL stands for: a model on disk or in the gallery, or a recording.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use antics_compile::{Diagnostic, MAX_MODEL_BYTES, Program, Severity, Source, Sources, compile};
-use antics_engine::{Options, Setting, Sim, StartFailure};
+use antics_compile::{MAX_MODEL_BYTES, Program};
+use antics_engine::{Bundle, Sort};
 use antics_examples::{EXAMPLES, Example};
-use antics_files::read;
-use antics_grid::map::Map;
+use antics_files::{read, read_beside};
 
-use crate::arguments::Start;
-use crate::console::{self, Failure, cause, counted};
-
-/// More messages than this about one file help nobody.
-const MOST_MESSAGES: usize = 100;
+use crate::compiling::Built;
+use crate::console::{self, Failure, cause};
+use crate::input;
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// The files beside the model at a path.
-struct Beside<'a>(&'a Path);
-
-impl Sources for Beside<'_> {
-    fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        antics_files::read_beside(self.0, name).map_err(|error| cause(&error))
-    }
-
-    fn map(&self, name: &str) -> Result<Map, String> {
-        antics_import::map(name, &|path| self.read(path))
-    }
-}
-
-struct BuiltIn(&'static Example);
-
-impl Sources for BuiltIn {
-    fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        let found = self.0.files.iter().find(|(file, _)| *file == name);
-        found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "it is not built in".into())
-    }
-
-    fn map(&self, name: &str) -> Result<Map, String> {
-        antics_import::map(name, &|path| self.read(path))
-    }
 }
 
 /// What a user can do about a name that is no example's.
@@ -55,115 +26,141 @@ pub fn way_to_example(name: &str) -> String {
     }
 }
 
-/// Compiles a model, and shows all that the compiler has to say.
-pub fn load(given: &Path) -> Result<Program, Failure> {
-    let mut with_extension = given.as_os_str().to_owned();
-    with_extension.push(".antics");
-    let with_extension = PathBuf::from(with_extension);
-    let is_file = |path: &Path| path.exists() && !path.is_dir();
-    if let Some(example) = given.to_str().and_then(Example::named).filter(|_| !is_file(given)) {
-        if is_file(&with_extension) {
-            console::say(&format!(
-                "note: this is the built-in `{0}`; for the file here, write `{0}.antics`",
-                example.name
-            ));
-        }
-        return build(&Source::new(&format!("{}.antics", example.name), example.text), &BuiltIn(example));
-    }
-    let path = if !is_file(given) && is_file(&with_extension) { &with_extension } else { given };
-    if has_extension(path, "scxml") {
-        return load_chart(path);
-    }
-    let name = path.display().to_string();
-    let bytes = read(path, MAX_MODEL_BYTES).map_err(|error| {
-        Failure::File(match error.kind() {
-            io::ErrorKind::NotFound => {
-                format!("there is no file or example called `{name}`; {}", way_to_example(&name))
+fn unreadable(path: &Path, error: &io::Error) -> String {
+    format!("cannot read `{}`: {}", path.display(), cause(error))
+}
+
+/// Where a model's files are.
+#[derive(Clone)]
+pub enum Home {
+    BuiltIn(&'static Example),
+    File(PathBuf),
+}
+
+impl Home {
+    fn of(given: &Path) -> Home {
+        let mut with_extension = given.as_os_str().to_owned();
+        with_extension.push(".antics");
+        let with_extension = PathBuf::from(with_extension);
+        let is_file = |path: &Path| path.exists() && !path.is_dir();
+        if let Some(example) = given.to_str().and_then(Example::named).filter(|_| !is_file(given)) {
+            if is_file(&with_extension) {
+                console::say(&format!(
+                    "note: this is the built-in `{0}`; for the file here, write `{0}.antics`",
+                    example.name
+                ));
             }
-            _ => format!("cannot read `{name}`: {}", cause(&error)),
-        })
-    })?;
-    build(&Source::decode(&name, &bytes), &Beside(path))
-}
+            return Home::BuiltIn(example);
+        }
+        Home::File(if !is_file(given) && is_file(&with_extension) { with_extension } else { given.into() })
+    }
 
-/// Compiles the model that an SCXML chart stands for, or shows what in it is refused.
-pub fn load_chart(path: &Path) -> Result<Program, Failure> {
-    let name = path.display().to_string();
-    let bytes = read(path, MAX_MODEL_BYTES)
-        .map_err(|error| Failure::File(format!("cannot read `{name}`: {}", cause(&error))))?;
-    let source = Source::decode(&name, &bytes);
-    antics_import::scxml_program(&source).or_else(|refusals| report(&source, None, &refusals))
-}
-
-fn build(source: &Source, files: &dyn Sources) -> Result<Program, Failure> {
-    let compiled = compile(source, files);
-    report(&compiled.source, compiled.program, &compiled.diagnostics)
-}
-
-fn report(source: &Source, program: Option<Program>, diagnostics: &[Diagnostic]) -> Result<Program, Failure> {
-    diagnostics.iter().take(MOST_MESSAGES).for_each(|diagnostic| console::show(source, diagnostic));
-    program.ok_or_else(|| {
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
-        let cut = if diagnostics.len() > MOST_MESSAGES {
-            format!("; the first {MOST_MESSAGES} are shown")
-        } else {
-            String::new()
+    /// Reads and compiles the model as it is now. A pipe cannot be read twice.
+    pub fn build_again(&self) -> Result<Built, String> {
+        let path = match self {
+            Home::BuiltIn(example) => return Ok(build_example(example)),
+            Home::File(path) => path,
         };
-        console::say(&format!(
-            "{} has {}{cut}",
-            console::printable(source.name()),
-            counted(errors as u64, "error")
-        ));
-        Failure::Model
+        let text = input::expect_file(path).and_then(|()| read(path, MAX_MODEL_BYTES));
+        text.map(|text| build_file(path, &text)).map_err(|error| unreadable(path, &error))
+    }
+
+    /// The files on disk that a model was made from, its own first, each with what was read from it.
+    pub fn files<'a>(&self, bundle: &'a Bundle, unread: &[String]) -> Vec<(PathBuf, Option<&'a [u8]>)> {
+        let Home::File(path) = self else { return Vec::new() };
+        let named = bundle.files.iter().map(|(name, bytes)| (path_beside(path, name), Some(&bytes[..])));
+        let unread = unread.iter().map(|name| (path_beside(path, name), None));
+        [(path.clone(), Some(&bundle.text[..]))].into_iter().chain(named).chain(unread).collect()
+    }
+}
+
+/// Where [`read_beside`] looks.
+fn path_beside(model: &Path, name: &str) -> PathBuf {
+    model.with_file_name("").join(name.replace('\\', "/"))
+}
+
+fn build_example(example: &Example) -> Built {
+    Built::new(&format!("{}.antics", example.name), example.text.as_bytes(), &|name| {
+        let found = example.files.iter().find(|(file, _)| *file == name);
+        found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "it is not built in".into())
     })
 }
 
-/// A model with its params set, which can be started with any seed.
-pub struct Prepared {
-    pub program: Arc<Program>,
-    settings: Vec<Setting>,
-    options: Options,
+fn build_file(path: &Path, text: &[u8]) -> Built {
+    Built::new(&path.display().to_string(), text, &|name| {
+        read_beside(path, name).map_err(|error| cause(&error))
+    })
 }
 
-impl Prepared {
-    pub fn new(start: &Start) -> Result<Prepared, Failure> {
-        let program = load(&start.model)?;
-        let setting = |given: &String| {
-            let (name, value) = given
-                .split_once('=')
-                .ok_or_else(|| format!("`--set {given}` gives no value: write `--set name=value`"))?;
-            program.setting(name, value).map_err(|error| format!("--set: {error}"))
-        };
-        let mut wrong = Vec::new();
-        let settings = start
-            .set
-            .iter()
-            .filter_map(|given| setting(given).map_err(|error| wrong.push(error)).ok())
-            .collect();
-        if !wrong.is_empty() {
-            return Err(Failure::Usage(wrong.join("\nerror: ")));
+/// One that has compiled.
+pub struct Model {
+    pub home: Home,
+    pub program: Arc<Program>,
+    pub bundle: Bundle,
+    pub unread: Vec<String>,
+}
+
+impl Model {
+    /// Shows all that the compiler has to say.
+    pub fn new(home: Home, built: Built) -> Result<Model, Failure> {
+        Ok(Model { home, program: built.show()?, bundle: built.bundle, unread: built.unread })
+    }
+
+    pub fn files(&self) -> Vec<(PathBuf, Option<&[u8]>)> {
+        self.home.files(&self.bundle, &self.unread)
+    }
+}
+
+pub enum Given {
+    Model(Model),
+    /// Its bytes.
+    Recording(Vec<u8>),
+}
+
+pub fn open(given: &Path) -> Result<Given, Failure> {
+    let home = Home::of(given);
+    let built = match &home {
+        Home::BuiltIn(example) => build_example(example),
+        Home::File(path) => {
+            let name = path.display().to_string();
+            let bytes = input::read(path, MAX_MODEL_BYTES + 1, &[Sort::Recording]).map_err(|error| {
+                Failure::File(match error.kind() {
+                    io::ErrorKind::NotFound if !has_extension(path, "scxml") => {
+                        format!("there is no file or example called `{name}`; {}", way_to_example(&name))
+                    }
+                    _ => unreadable(path, &error),
+                })
+            })?;
+            let way = match Sort::of(&bytes) {
+                Some(Sort::Recording) => return Ok(Given::Recording(bytes)),
+                Some(Sort::Run) => {
+                    Some(format!("a save, not a model; name its model, and add `--load {name}`"))
+                }
+                Some(Sort::Agent) => Some(
+                    "a save of one agent, not a model; `antics drive` has a request `load` for it".into(),
+                ),
+                None => None,
+            };
+            way.map_or(Ok(()), |way| Err(Failure::Usage(format!("`{name}` is {way}"))))?;
+            build_file(path, &bytes)
         }
-        Ok(Prepared { program: Arc::new(program), settings, options: start.options() })
-    }
+    };
+    Model::new(home, built).map(Given::Model)
+}
 
-    pub fn try_start(&self, seed: u64) -> Result<Sim, StartFailure> {
-        Sim::start(self.program.clone(), seed, &self.settings, self.options)
+/// For a command that has no use for a recording.
+pub fn load(given: &Path) -> Result<Model, Failure> {
+    match open(given)? {
+        Given::Model(model) => Ok(model),
+        Given::Recording(_) => Err(Failure::Usage(format!(
+            "`{}` is a recording, not a model; `run`, `play` and `why` take it",
+            given.display()
+        ))),
     }
+}
 
-    /// Starts it, or shows why it cannot start.
-    pub fn start(&self, seed: u64) -> Result<Sim, Failure> {
-        self.try_start(seed).map_err(|failure| self.show(&failure))
-    }
-
-    /// Likewise, for a host that adds the agents itself.
-    pub fn start_hosted(&self, seed: u64) -> Result<Sim, Failure> {
-        Sim::start_hosted(self.program.clone(), seed, &self.settings, self.options)
-            .map_err(|failure| self.show(&failure))
-    }
-
-    fn show(&self, failure: &StartFailure) -> Failure {
-        failure.printed.iter().for_each(|line| console::say(&console::printable(line)));
-        console::show(&self.program.source, &failure.diagnostic(&self.program));
-        Failure::Model
-    }
+/// Compiles the model that an SCXML chart stands for, or shows what in it is refused.
+pub fn load_chart(path: &Path) -> Result<Arc<Program>, Failure> {
+    let text = read(path, MAX_MODEL_BYTES).map_err(|error| Failure::File(unreadable(path, &error)))?;
+    Built::chart(&path.display().to_string(), &text).show()
 }

@@ -39,7 +39,7 @@ fn folder_of(path: &Path) -> &Path {
 
 enum Sink {
     Standard,
-    /// A pipe or device, which has no name to take over.
+    /// A pipe or device, which has no name to take over, or a file that has its name already.
     Direct(File),
     Whole {
         file: File,
@@ -75,7 +75,10 @@ impl Sink {
         let create = |path: &Path| File::create_new(path);
         let (file, unfinished) =
             tempfile::Builder::new().prefix(".antics-").make_in(folder_of(&path), create)?.into_parts();
-        UNFINISHED.lock().iter_mut().for_each(|paths| paths.push(unfinished.to_path_buf()));
+        if let Ok(mut paths) = UNFINISHED.lock() {
+            paths.retain(|path| path.exists());
+            paths.push(unfinished.to_path_buf());
+        }
         existing.map_or(Ok(()), |found| file.set_permissions(found.permissions()))?;
         Ok(Sink::Whole { file, unfinished, path })
     }
@@ -109,14 +112,27 @@ impl Output {
         result.map_err(|error| Failure::writing(&self.name, &error))
     }
 
-    pub fn finish(self) -> Result<(), Failure> {
-        let finished =
+    /// Gives the file its name now. What is written later is added to it.
+    pub fn publish(self) -> Result<Output, Failure> {
+        let named =
             self.sink.into_inner().map_err(io::IntoInnerError::into_error).and_then(|sink| match sink {
                 Sink::Whole { file, unfinished, path } => {
-                    file.sync_all().and_then(|()| Ok(unfinished.persist(path)?))
+                    file.sync_all().and_then(|()| Ok(unfinished.persist(path)?)).map(|()| Sink::Direct(file))
                 }
-                Sink::Standard | Sink::Direct(_) => Ok(()),
+                other => Ok(other),
             });
-        finished.map_err(|error| Failure::writing(&self.name, &error))
+        match named {
+            Ok(sink) => Ok(Output { name: self.name, sink: BufWriter::new(sink) }),
+            Err(error) => Err(Failure::writing(self.name, &error)),
+        }
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        self.publish().map(drop)
+    }
+
+    pub fn finish_with(mut self, bytes: &[u8]) -> Result<(), Failure> {
+        self.write(|out| out.write_all(bytes))?;
+        self.finish()
     }
 }

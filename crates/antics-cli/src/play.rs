@@ -2,20 +2,24 @@
 
 use std::io::{IsTerminal, stdout};
 
-use crate::arguments::Start;
+use crate::arguments::Play;
 use crate::console::{self, Failure, cause, grouped};
-use crate::model::Prepared;
+use crate::model;
+use crate::start::{Cast, settings, start};
 
-pub fn play(arguments: &Start) -> Result<(), Failure> {
-    let prepared = Prepared::new(arguments)?;
-    let (program, sim) = (&prepared.program, prepared.start(arguments.seed)?);
+pub fn play(Play { start: arguments, .. }: &Play) -> Result<(), Failure> {
+    let prepared = model::load(&arguments.model)?;
+    let (program, sim) = (&prepared.program, start(&prepared, arguments, Cast::OneOfEach)?.sim);
     if !stdout().is_terminal() {
         return Err(Failure::Usage(
             "`play` needs a terminal; without one, try `antics run` with `--gif`".into(),
         ));
     }
     let title = arguments.model.file_stem().unwrap_or_default().to_string_lossy();
-    let restart = |seed| prepared.try_start(seed).map_err(|failure| failure.diagnostic(program).message);
+    let restart = |seed| {
+        antics_engine::Sim::start(program.clone(), seed, &settings(program, arguments).0, arguments.options())
+            .map_err(|failure| failure.diagnostic(program).message)
+    };
     let summary = antics_play::play(&title, sim, restart)
         .map_err(|error| Failure::File(format!("cannot use the terminal: {}", cause(&error))))?;
 

@@ -29,6 +29,8 @@ const BAR: usize = 20;
 
 /// On a terminal it is one line that is redrawn. In a log it is a line now and then.
 pub struct Progress {
+    /// The tick that the run starts from, and how many it is to run.
+    first: u32,
     ticks: u32,
     redraws: bool,
     began: Instant,
@@ -38,16 +40,17 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(ticks: u32) -> Progress {
+    pub fn new(first: u32, ticks: u32) -> Progress {
         let began = Instant::now();
-        Progress { ticks, redraws: stderr().is_terminal(), began, due: began + PATIENCE, drawn: 0 }
+        Progress { first, ticks, redraws: stderr().is_terminal(), began, due: began + PATIENCE, drawn: 0 }
     }
 
-    pub fn update(&mut self, tick: u32, now: Instant) {
+    /// So many of the ticks are `done`.
+    pub fn update(&mut self, done: u32, now: Instant) {
         if now < self.due {
             return;
         }
-        let line = describe(tick, self.ticks, now - self.began);
+        let line = describe(self.first, done, self.ticks, now - self.began);
         if self.redraws {
             let _ = write!(stderr(), "\r{line:0$}", self.drawn);
             self.drawn = self.drawn.max(line.len());
@@ -71,8 +74,8 @@ impl Drop for Progress {
     }
 }
 
-fn describe(tick: u32, ticks: u32, spent: Duration) -> String {
-    let share = f64::from(tick) / f64::from(ticks);
+fn describe(first: u32, done: u32, ticks: u32, spent: Duration) -> String {
+    let share = f64::from(done) / f64::from(ticks);
     let left = match (spent.as_secs_f64() * (1.0 - share) / share).ceil() as u64 {
         seconds @ ..60 => format!("{seconds} s"),
         seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
@@ -82,8 +85,8 @@ fn describe(tick: u32, ticks: u32, spent: Duration) -> String {
     format!(
         "[{bar:BAR$}] {:2}%  tick {} of {}, {left} left",
         (share * 100.0) as u32,
-        grouped(tick.into()),
-        grouped(ticks.into())
+        grouped(u64::from(first) + u64::from(done)),
+        grouped(u64::from(first) + u64::from(ticks))
     )
 }
 
@@ -94,9 +97,11 @@ mod tests {
     #[test]
     fn time_left_follows_the_pace_so_far() {
         assert_eq!(
-            describe(2500, 10_000, Duration::from_secs(30)),
+            describe(0, 2500, 10_000, Duration::from_secs(30)),
             "[#####               ] 25%  tick 2,500 of 10,000, 1 min 30 s left"
         );
-        assert!(describe(1, 4, Duration::from_secs(1500)).ends_with("1 h 15 min left"));
+        assert!(
+            describe(900, 1, 4, Duration::from_secs(1500)).ends_with("25%  tick 901 of 904, 1 h 15 min left")
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use antics_compile::Program;
 use antics_compile::program::Variable;
-use antics_engine::{Agent, Event, Report, Sim, StateId, Value};
+use antics_engine::{Agent, Event, Loss, Report, Sim, StateId, Value};
 use serde::{Serialize, Serializer};
 
 pub fn write_line(out: &mut dyn Write, record: &impl Serialize) -> io::Result<()> {
@@ -68,6 +68,12 @@ pub struct Outcome {
     pub hash: String,
     pub faults: u64,
     pub metrics: Named,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub losses: Option<Vec<String>>,
+}
+
+pub fn losses(losses: &[Loss]) -> Vec<String> {
+    losses.iter().map(Loss::to_string).collect()
 }
 
 #[derive(Serialize)]

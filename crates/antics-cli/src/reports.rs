@@ -16,6 +16,7 @@ pub struct Reporter {
     pub faults: u64,
     pub is_broken: bool,
     shown: Vec<Span>,
+    unshown: u64,
     faulted_metrics: Vec<usize>,
 }
 
@@ -27,6 +28,7 @@ impl Reporter {
             Event::Fault(fault) => {
                 self.faults += 1;
                 if self.shown.iter().filter(|&&span| span == fault.span).count() == SHOWN_A_PLACE {
+                    self.unshown += 1;
                     return Ok(());
                 }
                 self.shown.push(fault.span);
@@ -54,9 +56,15 @@ impl Reporter {
         Named(values.collect())
     }
 
+    /// The run goes on in another program, in which places and metrics mean something else.
+    pub fn forget_places(&mut self) {
+        self.shown.clear();
+        self.faulted_metrics.clear();
+    }
+
     /// Fails if anything went wrong.
     pub fn verdict(&self) -> Result<(), Failure> {
-        if self.faults > self.shown.len() as u64 {
+        if self.unshown > 0 {
             console::say(&format!(
                 "{} in all; the first {SHOWN_A_PLACE} at each place are shown",
                 counted(self.faults, "fault")

@@ -40,7 +40,8 @@ pub fn test(arguments: &arguments::Test) -> Result<(), Failure> {
         Err(failure) => vec![Err(failure)],
     });
     for path in models {
-        let Ok(program) = path.and_then(|path| model::load(&path)).map(Arc::new).map_err(Failure::report)
+        let Ok(program) =
+            path.and_then(|path| model::load(&path)).map(|model| model.program).map_err(Failure::report)
         else {
             failed += 1;
             continue;

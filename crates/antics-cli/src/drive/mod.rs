@@ -1,6 +1,7 @@
 //! `antics drive`: a host in any language, over JSON lines. Each line that comes in gets one line back.
 
 mod json;
+mod past;
 mod reply;
 mod request;
 mod session;
@@ -9,14 +10,18 @@ use std::io::{self, BufRead, BufWriter, Read, Write};
 
 use self::request::Request;
 use self::session::Session;
-use crate::arguments::Start;
+use crate::arguments::Drive;
 use crate::console::{self, Failure, Pipe, cause};
-use crate::model::Prepared;
 
 const LONGEST_LINE: usize = 16 << 20;
 
-pub fn drive(start: &Start) -> Result<(), Failure> {
-    let mut session = Session::new(Prepared::new(start)?.start_hosted(start.seed)?);
+pub fn drive(arguments: &Drive) -> Result<(), Failure> {
+    let mut session = Session::new(arguments)?;
+    let served = serve(&mut session);
+    served.and(session.finish())
+}
+
+fn serve(session: &mut Session) -> Result<(), Failure> {
     let (mut input, mut output) = (io::stdin().lock(), BufWriter::new(Pipe(io::stdout().lock())));
     let unreadable = |error| Failure::File(format!("cannot read standard input: {}", cause(&error)));
     let mut line = Vec::new();
@@ -31,7 +36,7 @@ pub fn drive(start: &Start) -> Result<(), Failure> {
             .and_then(|()| output.flush())
             .map_err(|error| Failure::writing("to standard output", &error))?;
     }
-    session.verdict()
+    Ok(())
 }
 
 /// Gives whether there was a line. Of one that is too long, only enough is kept to tell that.

@@ -1,10 +1,19 @@
 //! The shapes of the replies. Scripts rely on them.
 
+use std::sync::Arc;
+
 use antics_compile::Program;
-use antics_engine::{Event, Report, Sim, Value};
+use antics_engine::{AgentId, Event, Loss, Report, Sim, Value};
 use serde::{Serialize, Serializer};
 
-use crate::records::{Agents, Json, Named};
+use crate::records::{self, Agents, Json, Named};
+
+/// Reports that the host is yet to get, each with the program that it speaks of.
+pub type Pending = Vec<(Arc<Program>, Report)>;
+
+fn out(pending: &Pending) -> Vec<Out<'_>> {
+    pending.iter().filter_map(|(program, report)| Out::new(program, report)).collect()
+}
 
 #[derive(Serialize)]
 pub struct Ran<'a> {
@@ -14,10 +23,55 @@ pub struct Ran<'a> {
 }
 
 impl<'a> Ran<'a> {
-    pub fn new(sim: &'a Sim, reports: &'a [Report]) -> Ran<'a> {
-        let out = reports.iter().filter_map(|report| Out::new(sim.program(), report)).collect();
-        Ran { tick: sim.now(), agents: Agents(sim), out }
+    pub fn new(sim: &'a Sim, pending: &'a Pending) -> Ran<'a> {
+        Ran { tick: sim.now(), agents: Agents(sim), out: out(pending) }
     }
+}
+
+/// What a load, a reload or a rewind adds to its reply.
+#[derive(Serialize)]
+pub struct Resumed<'a, T> {
+    #[serde(flatten)]
+    reply: T,
+    losses: Vec<String>,
+    tasks: Vec<Out<'a>>,
+}
+
+impl<'a, T> Resumed<'a, T> {
+    pub fn new(reply: T, program: &'a Program, losses: &[Loss], tasks: &'a [Report]) -> Resumed<'a, T> {
+        let tasks = tasks.iter().filter_map(|task| Out::new(program, task)).collect();
+        Resumed { reply, losses: records::losses(losses), tasks }
+    }
+}
+
+/// AGENT, for one that was just added.
+pub fn newcomer(sim: &Sim, id: AgentId) -> impl Serialize {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Newcomer<T> {
+        Living(T),
+        /// It despawned itself as it entered its first states.
+        Gone {
+            id: String,
+            states: [(); 0],
+            vars: Named,
+        },
+    }
+    match sim.agent(id) {
+        Some(agent) => Newcomer::Living(records::agent(sim.program(), agent)),
+        None => Newcomer::Gone { id: sim.program().agent_name(id), states: [], vars: Named(Vec::new()) },
+    }
+}
+
+/// An agent that was loaded.
+pub fn arrived(sim: &Sim, id: AgentId, pending: &Pending) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Arrived<'a, T> {
+        #[serde(flatten)]
+        agent: T,
+        out: Vec<Out<'a>>,
+    }
+    Arrived { agent: newcomer(sim, id), out: out(pending) }
 }
 
 #[derive(Serialize)]

@@ -1,11 +1,16 @@
 //! The shapes of the requests. What their names and values mean is for the engine to say.
 
+use std::path::PathBuf;
+
 use antics_engine::{Refusal, TaskId, Value};
 
 use super::json::quoted;
 
+/// In bytes. No system takes a longer one, and an error would quote it.
+const LONGEST_PATH: usize = 4096;
+
 /// The key that names each request, and the others that it may have.
-const FORMS: [(&str, &[&str]); 9] = [
+const FORMS: [(&str, &[&str]); 14] = [
     ("spawn", &["args", "at"]),
     ("despawn", &[]),
     ("set", &["vars"]),
@@ -15,6 +20,11 @@ const FORMS: [(&str, &[&str]); 9] = [
     ("fail", &[]),
     ("get", &[]),
     ("status", &[]),
+    ("save", &["agent"]),
+    ("load", &["strict"]),
+    ("reload", &["strict"]),
+    ("rewind", &[]),
+    ("why", &["tick"]),
 ];
 
 pub enum Request {
@@ -39,6 +49,24 @@ pub enum Request {
     Fail(TaskId),
     Get(String),
     Status,
+    /// With no agent, the whole run.
+    Save {
+        path: PathBuf,
+        agent: Option<String>,
+    },
+    Load {
+        path: PathBuf,
+        is_strict: bool,
+    },
+    Reload {
+        is_strict: bool,
+    },
+    Rewind(u32),
+    /// With no tick, the last.
+    Why {
+        agent: String,
+        tick: Option<u32>,
+    },
 }
 
 pub enum Length {
@@ -127,6 +155,30 @@ impl Members {
         number.map(TaskId).ok_or_else(|| format!("`{key}` must be the number that a task's `start` gave"))
     }
 
+    fn path(&mut self, key: &str) -> Result<PathBuf, String> {
+        match self.take(key) {
+            Some(Value::Text(text)) if (1..=LONGEST_PATH).contains(&text.len()) => Ok(text.into()),
+            _ => Err(format!("`{key}` must be a file's name")),
+        }
+    }
+
+    fn tick(&mut self, key: &str) -> Result<u32, String> {
+        let tick = self.take(key).as_ref().and_then(count).and_then(|tick| tick.try_into().ok());
+        tick.ok_or_else(|| format!("`{key}` must be the number of a tick"))
+    }
+
+    fn is_strict(&mut self) -> Result<bool, String> {
+        match self.take("strict") {
+            None => Ok(false),
+            Some(Value::Bool(is_strict)) => Ok(is_strict),
+            Some(_) => Err("`strict` must be true or false".into()),
+        }
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(found, _)| found == key)
+    }
+
     fn length(&mut self) -> Result<Length, String> {
         match self.take("run") {
             Some(Value::Text(text)) => Ok(Length::Written(text)),
@@ -168,8 +220,21 @@ impl Request {
             }
             "fail" => Request::Fail(members.task("fail")?),
             "get" => Request::Get(members.agent("get")?),
-            _ if members.take("status") == Some(Value::Bool(true)) => Request::Status,
-            _ => return Err("`status` must be true".into()),
+            "save" => Request::Save {
+                path: members.path("save")?,
+                agent: members.has("agent").then(|| members.agent("agent")).transpose()?,
+            },
+            "load" => Request::Load { path: members.path("load")?, is_strict: members.is_strict()? },
+            "rewind" => Request::Rewind(members.tick("rewind")?),
+            "why" => Request::Why {
+                agent: members.agent("why")?,
+                tick: members.has("tick").then(|| members.tick("tick")).transpose()?,
+            },
+            verb if members.take(verb) != Some(Value::Bool(true)) => {
+                return Err(format!("`{verb}` must be true"));
+            }
+            "reload" => Request::Reload { is_strict: members.is_strict()? },
+            _ => Request::Status,
         })
     }
 }

@@ -1,5 +1,8 @@
 //! What `run` prints for a person: the metrics, and the time spent in each state.
 
+use std::collections::HashMap;
+
+use antics_compile::Program;
 use antics_compile::program::{Machine, MachineId, StateId};
 use antics_engine::Sim;
 use unicode_width::UnicodeWidthStr;
@@ -9,27 +12,49 @@ use crate::records::Outcome;
 
 const BAR: f64 = 20.0;
 
-/// The agent-ticks spent in each state of each machine.
-pub struct TimeSpent(Vec<Vec<u64>>);
+pub struct TimeSpent {
+    /// The agent-ticks spent in each state of each machine.
+    states: Vec<Vec<u64>>,
+    /// Those of machines that a reload has removed.
+    bygone: u64,
+}
 
 impl TimeSpent {
-    pub fn new(sim: &Sim) -> TimeSpent {
-        TimeSpent(sim.program().machines.iter().map(|machine| vec![0; machine.states.len()]).collect())
+    pub fn new(program: &Program) -> TimeSpent {
+        let states = program.machines.iter().map(|machine| vec![0; machine.states.len()]).collect();
+        TimeSpent { states, bygone: 0 }
     }
 
     /// Counts the tick that has just ended.
     pub fn add(&mut self, sim: &Sim) {
-        for (machine, states) in self.0.iter_mut().enumerate() {
+        for (machine, states) in self.states.iter_mut().enumerate() {
             for (state, spent) in states.iter_mut().enumerate() {
                 *spent += u64::from(sim.count(MachineId::new(machine), StateId::new(state)));
             }
         }
     }
 
+    /// The run goes on in another program. A state keeps its time if it keeps its name.
+    pub fn follow(&mut self, old: &Program, new: &Program) {
+        let (before, total) = (names(old).zip(self.states.concat()), self.total());
+        let before: HashMap<_, _> = before.collect();
+        *self = TimeSpent::new(new);
+        for (name, spent) in names(new).zip(self.states.iter_mut().flatten()) {
+            *spent = before.get(&name).copied().unwrap_or(0);
+        }
+        self.bygone = total.saturating_sub(self.total());
+    }
+
     /// Of all agents but the world.
     pub fn total(&self) -> u64 {
-        self.0[1..].iter().map(|states| states[StateId::ROOT.index()]).sum()
+        self.bygone + self.states[1..].iter().map(|states| states[StateId::ROOT.index()]).sum::<u64>()
     }
+}
+
+/// Of each state of each machine.
+fn names(program: &Program) -> impl Iterator<Item = (&str, String)> {
+    let machines = program.machines.iter();
+    machines.flat_map(|machine| machine.state_ids().map(|state| (&*machine.name, machine.path(state))))
 }
 
 fn depth(machine: &Machine, state: StateId) -> usize {
@@ -50,15 +75,21 @@ fn table<const N: usize>(rows: &[[String; N]]) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-pub fn summary(sim: &Sim, outcome: &Outcome, spent: &TimeSpent) -> String {
+/// Of a run that was so many `ticks` long.
+pub fn summary(sim: &Sim, outcome: &Outcome, spent: &TimeSpent, ticks: u32) -> String {
     let program = sim.program();
     let time = match outcome.seconds {
         seconds @ 1.0.. => format!("{seconds:.2} s"),
         seconds => format!("{:.2} ms", seconds * 1000.0),
     };
-    let (ticks, agents) = (counted(outcome.tick.into(), "tick"), counted(outcome.agents, "agent"));
+    let end = if ticks == outcome.tick {
+        String::new()
+    } else {
+        format!(" to tick {}", grouped(outcome.tick.into()))
+    };
+    let (ticks, agents) = (counted(ticks.into(), "tick"), counted(outcome.agents, "agent"));
     let mut parts = vec![format!(
-        "{}, seed {}: {ticks} in {time}, {agents}, hash {}",
+        "{}, seed {}: {ticks}{end} in {time}, {agents}, hash {}",
         program.source.name(),
         outcome.seed,
         outcome.hash
@@ -67,7 +98,7 @@ pub fn summary(sim: &Sim, outcome: &Outcome, spent: &TimeSpent) -> String {
         outcome.metrics.0.iter().map(|(name, value)| [name.clone(), value.to_string()]).collect();
     parts.extend((!metrics.is_empty()).then(|| table(&metrics)));
     let mut rows = vec![["state", "now", "entries", "time", ""].map(String::from)];
-    for (index, (machine, spent)) in program.machines.iter().zip(&spent.0).enumerate() {
+    for (index, (machine, spent)) in program.machines.iter().zip(&spent.states).enumerate() {
         let id = MachineId::new(index);
         rows.extend(machine.state_ids().filter(|_| id != MachineId::WORLD || machine.states.len() > 1).map(
             |state| {
@@ -89,8 +120,5 @@ pub fn summary(sim: &Sim, outcome: &Outcome, spent: &TimeSpent) -> String {
         ));
     }
     parts.extend((rows.len() > 1).then(|| table(&rows)));
-    parts.extend(program.needs_host().then(|| {
-        "This model waits for a host, and `run` is none: try `antics test` or `antics drive` on it.".into()
-    }));
     printable(&parts.join("\n\n"))
 }

@@ -17,7 +17,7 @@ impl Pictures {
     pub fn new(png: Option<Output>, gif: Option<Output>, sim: &Sim, ticks: u32) -> Result<Pictures, Failure> {
         let camera = (png.is_some() || gif.is_some()).then(|| Camera::new(sim));
         for warning in camera.iter().flat_map(|camera| &camera.looks().warnings) {
-            console::say(&format!("warning: {warning}"));
+            console::warn(warning);
         }
         let start = |(mut output, camera): (Output, &Camera)| {
             output.write(|_| Gif::start(camera, sim, ticks.into())).map(|gif| (output, gif))
@@ -26,7 +26,12 @@ impl Pictures {
         Ok(Pictures { camera, png, gif })
     }
 
-    /// Takes in the start, or the tick that has just ended.
+    /// The run has jumped to another state, and perhaps another program.
+    pub fn jump(&mut self, sim: &Sim) {
+        self.camera.iter_mut().for_each(|camera| *camera = Camera::new(sim));
+    }
+
+    /// Takes in the tick that has just ended.
     pub fn watch(&mut self, sim: &Sim) -> Result<(), Failure> {
         let Some(camera) = &mut self.camera else { return Ok(()) };
         camera.watch(sim);
