@@ -6,6 +6,7 @@ use antics_engine::Sim;
 
 use crate::camera::Camera;
 use crate::canvas::Canvas;
+use crate::color::PAPER;
 use crate::frames::difference;
 use crate::picture::MOVING;
 
@@ -23,6 +24,8 @@ pub struct Gif {
     encoder: gif::Encoder<Vec<u8>>,
     /// The picture as the frames so far leave it.
     shown: Canvas,
+    /// Ticks are counted from the start of the GIF, since a replayed run may jump back.
+    tick: u64,
     shown_tick: u64,
     /// The newest frame, held back because it lasts longer for each frame that changes nothing.
     held: gif::Frame<'static>,
@@ -54,14 +57,15 @@ impl Gif {
             encoder,
             held: difference(None, &shown).ok_or_else(|| io::Error::other("the picture is empty"))?,
             shown,
-            shown_tick: scene.tick,
+            tick: 0,
+            shown_tick: 0,
             natural_stride: natural_stride as u64,
             hundredths_a_frame: 100.0 * natural_stride / scene.looks.rate,
             frames: 0,
             most_frames: (MOST_WORK / work.max(1)).clamp(FEWEST_FRAMES, MOST_FRAMES),
             bytes: 0,
-            next_tick: scene.tick,
-            last_tick: scene.tick.saturating_add(ticks),
+            next_tick: 0,
+            last_tick: ticks,
         };
         gif.plan(0);
         Ok(gif)
@@ -69,12 +73,13 @@ impl Gif {
 
     /// To be called after each tick, once the camera has watched it. Most calls in a long run do nothing.
     pub fn record(&mut self, camera: &Camera, sim: &Sim) -> io::Result<()> {
-        if u64::from(sim.now()) >= self.next_tick { self.shoot(camera, sim) } else { Ok(()) }
+        self.tick += 1;
+        if self.tick >= self.next_tick { self.shoot(camera, sim) } else { Ok(()) }
     }
 
     /// Ends with the sim as it is now, however far the run got, and writes the file.
     pub fn finish(mut self, camera: &Camera, sim: &Sim, mut out: impl Write) -> io::Result<()> {
-        if u64::from(sim.now()) > self.shown_tick {
+        if self.tick > self.shown_tick {
             self.shoot(camera, sim)?;
         }
         self.encoder.write_lzw_pre_encoded_frame(&self.held).map_err(io::Error::other)?;
@@ -82,14 +87,21 @@ impl Gif {
     }
 
     fn shoot(&mut self, camera: &Camera, sim: &Sim) -> io::Result<()> {
-        let picture = camera.whole_scene(sim, MOVING).picture(MOVING);
+        let mut picture = camera.whole_scene(sim, MOVING).picture(MOVING);
+        // A reloaded model may have a picture of another size, which is cropped or padded.
+        let (width, height) = (self.shown.width(), self.shown.height());
+        if (picture.width(), picture.height()) != (width, height) {
+            let mut fitted = Canvas::new(width, height, PAPER);
+            fitted.paste(0, 0, &picture);
+            picture = fitted;
+        }
         let mut bytes = 0;
         if let Some(frame) = difference(Some(&self.shown), &picture) {
             self.encoder.write_lzw_pre_encoded_frame(&self.held).map_err(io::Error::other)?;
             bytes = frame.buffer.len() as u64;
             self.held = frame;
         }
-        (self.shown, self.shown_tick) = (picture, sim.now().into());
+        (self.shown, self.shown_tick) = (picture, self.tick);
         self.plan(bytes);
         Ok(())
     }

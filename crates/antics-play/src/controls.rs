@@ -48,6 +48,13 @@ impl Controls {
         takes(program, key.code)
     }
 
+    /// The run has jumped to a state in which any key may be down, so all are let go.
+    pub fn follow(&mut self, sim: &Sim) {
+        let released = |keys| if let Keys::One(_) = keys { Value::Bool(false) } else { Value::Cell([0, 0]) };
+        self.presses =
+            sim.program().keys.iter().map(|binding| (binding.keys, released(binding.keys), 0)).collect();
+    }
+
     /// Sets the inputs for the next tick, in every agent that has them.
     pub fn apply(&mut self, sim: &mut Sim) {
         for binding in &sim.program().clone().keys {

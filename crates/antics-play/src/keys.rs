@@ -17,6 +17,7 @@ pub enum Action {
     Speed(i32),
     Restart,
     NextSeed,
+    Rewind,
     Zoom(isize),
     Fit,
     Pan(isize, isize),
@@ -43,6 +44,7 @@ impl Action {
             KeyCode::Char('-' | '_') => Action::Speed(-1),
             KeyCode::Char('r') => Action::Restart,
             KeyCode::Char('n') => Action::NextSeed,
+            KeyCode::Char('b') | KeyCode::Backspace => Action::Rewind,
             KeyCode::Char('z') => Action::Zoom(1),
             KeyCode::Char('x') => Action::Zoom(-1),
             KeyCode::Char('0') | KeyCode::Home => Action::Fit,
@@ -61,17 +63,18 @@ impl Action {
 }
 
 /// The bottom line's hints. A narrow terminal drops those before the last two, from the right.
-pub fn hints(program: &Program, paused: bool) -> Vec<(&'static str, &'static str)> {
-    let (grid, is_free) = (program.has_grid(), |code| !takes(program, code));
+pub fn hints(program: &Program, paused: bool, is_live: bool) -> Vec<(&'static str, &'static str)> {
+    let (grid, is_free) = (program.has_grid(), |code| !is_live || !takes(program, code));
     let steering = [(Keys::Arrows, "arrows"), (Keys::Wasd, "wasd")].into_iter();
     let mut hints: Vec<_> = steering
-        .filter(|(keys, _)| program.keys.iter().any(|it| it.keys == *keys))
+        .filter(|(keys, _)| is_live && program.keys.iter().any(|it| it.keys == *keys))
         .map(|(_, name)| (name, "move"))
         .collect();
     let pause = if is_free(KeyCode::Char(' ')) { "space" } else { "p" };
     hints.extend([(pause, if paused { "play " } else { "pause" }), (".", "step"), ("+/-", "speed")]);
     hints.extend(grid.then_some(("z/x", "zoom")));
-    hints.extend([("f", "follow"), ("r", "restart"), ("n", "next seed")]);
+    hints.extend([("f", "follow"), ("r", "restart"), ("b", "back")]);
+    hints.extend(is_live.then_some(("n", "next seed")));
     hints.extend(grid.then_some((if is_free(KeyCode::Up) { "arrows" } else { "hjkl" }, "pan")));
     hints.retain(|(key, _)| key.len() > 1 || key.chars().all(|key| is_free(KeyCode::Char(key))));
     hints.extend([("?", "help"), ("q", "quit")]);
@@ -81,6 +84,7 @@ pub fn hints(program: &Program, paused: bool) -> Vec<(&'static str, &'static str
 pub const HELP: &[(&str, &str)] = &[
     ("space", "pause or play"),
     (".", "step one tick"),
+    ("b", "go back a second (also Backspace)"),
     ("+ -", "faster, slower"),
     ("r", "restart with the same seed"),
     ("n", "restart with the next seed"),

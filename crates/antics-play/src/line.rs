@@ -17,6 +17,19 @@ pub fn fit(text: &str, room: usize) -> String {
     text.chars().take_while(fits).chain((room > 0).then_some('…')).collect()
 }
 
+/// `text` broken at spaces into at most `rows` lines of `room`.
+pub fn wrap(text: &str, room: usize, rows: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        let is_last = lines.len() >= rows;
+        match lines.last_mut() {
+            Some(line) if is_last || line.width() + 1 + word.width() <= room => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.iter().map(|line| fit(line, room)).collect()
+}
+
 /// `text`, cut or filled to exactly `room`.
 pub fn pad(text: &str, room: usize) -> String {
     let text = fit(text, room);

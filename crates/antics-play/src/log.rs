@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use antics_compile::Program;
 use antics_draw::words::{grouped, printable};
-use antics_engine::{Event, Report};
+use antics_engine::{Event, Loss, Report};
 
-use crate::line::fit;
+use crate::line::{fit, wrap};
 
 /// The messages of one run.
 #[derive(Default)]
@@ -15,17 +15,27 @@ pub struct Log {
     notes: VecDeque<String>,
     /// The first is kept in sight, since later ones often follow from it.
     first_trouble: Option<String>,
+    /// What the last load or reload could not keep, which prints must not push out of sight.
+    losses: Vec<String>,
     troubles: u64,
 }
 
 impl Log {
     const KEPT: usize = 8;
+    const LOSSES: usize = 4;
 
     pub fn note(&mut self, text: String) {
         if self.notes.len() == Self::KEPT {
             self.notes.pop_front();
         }
         self.notes.push_back(text);
+    }
+
+    pub fn lose(&mut self, losses: &[Loss]) {
+        self.losses = losses.iter().take(Self::LOSSES).map(|loss| format!("not kept: {loss}")).collect();
+        if losses.len() > Self::LOSSES {
+            self.losses[Self::LOSSES - 1] = format!("and {} more losses", losses.len() + 1 - Self::LOSSES);
+        }
     }
 
     /// Returns whether it is a fault or a broken `always`.
@@ -52,8 +62,9 @@ impl Log {
         self.troubles
     }
 
-    /// At most `rows` lines of `width`, each with whether it tells of trouble.
-    pub fn lines(&self, width: usize, rows: usize) -> Vec<(String, bool)> {
+    /// Lines of `width`, each with whether it tells of trouble. Messages take `rows` at most, and so does an `alarm`;
+    /// losses take twice that.
+    pub fn lines(&self, alarm: Option<&str>, width: usize, rows: usize) -> Vec<(String, bool)> {
         let more =
             if self.troubles > 1 { format!(" (and {} more)", grouped(self.troubles - 1)) } else { "".into() };
         let line = |text: &str, tail: &str| {
@@ -63,6 +74,12 @@ impl Log {
         let notes = self.notes.iter().rev().map(|text| (line(text, ""), false));
         let mut lines: Vec<_> = trouble.chain(notes).take(rows).collect();
         lines.reverse();
+        let wrapped = |text: &str, rows| wrap(&printable(text), width.saturating_sub(2), rows).into_iter();
+        let losses = self.losses.iter().flat_map(|loss| wrapped(loss, 2)).take(2 * rows);
+        lines.extend(losses.map(|text| (line(&text, ""), false)));
+        lines.extend(
+            alarm.into_iter().flat_map(|alarm| wrapped(alarm, rows)).map(|text| (line(&text, ""), true)),
+        );
         lines
     }
 }

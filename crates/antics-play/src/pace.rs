@@ -4,7 +4,7 @@ use std::time::Duration;
 
 pub struct Pace {
     /// The model's ticks in a second.
-    rate: f64,
+    pub rate: f64,
     /// The speed is two to this power.
     doublings: i32,
     /// Ticks that are due, and the part of the next that has passed.

@@ -1,11 +1,13 @@
 //! A sim and how it is being watched. It knows no terminal and no clock, so that tests can drive it.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use antics_draw::words::printable;
+use antics_compile::Program;
+use antics_draw::words::{grouped, printable};
 use antics_draw::{Camera, Scene};
-use antics_engine::{AgentId, LAST_TICK, Sim};
+use antics_engine::{AgentId, Sim};
 use ratatui::crossterm::event::KeyEvent;
 use ratatui::layout::Size;
 
@@ -17,13 +19,13 @@ use crate::lens::Lens;
 use crate::line::Scroll;
 use crate::log::Log;
 use crate::pace::Pace;
-
-type Restart<'a> = Box<dyn FnMut(u64) -> Result<Sim, String> + 'a>;
+use crate::show::Show;
 
 pub struct Player<'a> {
     pub title: String,
-    pub sim: Sim,
-    restart: Restart<'a>,
+    pub show: Show<'a>,
+    /// The one that the camera, the lens and the pace were made for.
+    program: Arc<Program>,
     pub camera: Camera,
     /// There is none without a grid.
     pub lens: Option<Lens>,
@@ -40,13 +42,13 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(title: &str, sim: Sim, restart: Restart<'a>, colors: Colors) -> Player<'a> {
-        let camera = Camera::new(&sim);
+    pub fn new(title: &str, show: Show<'a>, colors: Colors) -> Player<'a> {
+        let camera = Camera::new(show.sim());
         let mut player = Player {
             title: printable(title),
             pace: Pace::new(camera.looks().rate),
-            sim,
-            restart,
+            program: show.sim().program().clone(),
+            show,
             camera,
             lens: None,
             colors,
@@ -59,20 +61,41 @@ impl<'a> Player<'a> {
             summary: Summary::default(),
         };
         player.begin();
+        if let Show::Live(live) = &player.show {
+            player.log.lose(&live.losses);
+        }
         player
     }
 
-    /// Takes up a sim that has just started.
-    fn begin(&mut self) {
-        let size = Camera::grid_size(&self.sim);
-        // Another seed may give another size.
-        if size != self.lens.as_ref().map(Lens::grid) {
-            self.lens =
-                size.map(|size| Lens::new(size, self.colors.any(), self.camera.looks().has_sprites()));
+    pub fn sim(&self) -> &Sim {
+        self.show.sim()
+    }
+
+    /// Takes up a run that has jumped to another state, and perhaps another program.
+    fn refocus(&mut self) {
+        let (sim, had_sprites) = (self.show.sim(), self.camera.looks().has_sprites());
+        let followed = self.camera.followed.map(|agent| self.program.agent_name(agent));
+        (self.camera, self.program) = (Camera::new(sim), sim.program().clone());
+        self.camera.followed = followed.and_then(|name| sim.agent_named(&name).ok());
+        let (size, has_sprites) = (Camera::grid_size(sim), self.camera.looks().has_sprites());
+        if size != self.lens.as_ref().map(Lens::grid) || has_sprites != had_sprites {
+            self.lens = size.map(|size| Lens::new(size, self.colors.any(), has_sprites));
         }
-        (self.log, self.controls) = Default::default();
-        self.camera.looks().warnings.iter().for_each(|warning| self.log.note(format!("warning: {warning}")));
-        if self.sim.program().needs_host() {
+        self.pace.rate = self.camera.looks().rate;
+        if sim.now() > 0 {
+            self.controls.follow(sim);
+        }
+    }
+
+    /// Takes up a sim that has just started, or been reloaded.
+    fn begin(&mut self) {
+        self.refocus();
+        self.log = Log::default();
+        let own = if let Show::Live(live) = &self.show { live.warnings() } else { &[] };
+        for warning in self.camera.looks().warnings.iter().chain(own) {
+            self.log.note(format!("warning: {warning}"));
+        }
+        if self.show.is_live() && self.program.needs_host() {
             self.log.note(
                 "this model waits for a host, and `play` is none: try `antics test` or `antics drive`".into(),
             );
@@ -80,10 +103,26 @@ impl<'a> Player<'a> {
         self.collect_reports();
     }
 
+    /// Reloads the model if its files have been edited. Returns whether they have.
+    pub fn look_at_files(&mut self) -> bool {
+        let Show::Live(live) = &mut self.show else { return false };
+        if !live.has_edit() {
+            return false;
+        }
+        if let Some(carried) = live.reload() {
+            self.begin();
+            self.log.note(format!("reloaded after tick {}", grouped(self.sim().now().into())));
+            self.log.lose(&carried.losses);
+        }
+        true
+    }
+
     /// A key that the model takes is its own.
     pub fn press(&mut self, key: KeyEvent) -> ControlFlow<()> {
         match Action::of(key) {
-            _ if self.controls.press(&self.sim, key) => ControlFlow::Continue(()),
+            _ if self.show.is_live() && self.controls.press(self.show.sim(), key) => {
+                ControlFlow::Continue(())
+            }
             Some(action) => self.act(action),
             None => ControlFlow::Continue(()),
         }
@@ -100,8 +139,9 @@ impl<'a> Player<'a> {
                 self.tick();
             }
             (Action::Speed(doublings), _) => self.pace.change(doublings),
-            (Action::Restart, _) => self.start_again(self.sim.seed()),
-            (Action::NextSeed, _) => self.start_again(self.sim.seed().wrapping_add(1)),
+            (Action::Restart, _) => self.start_again(0),
+            (Action::NextSeed, _) => self.start_again(1),
+            (Action::Rewind, _) => self.rewind(),
             (Action::FollowNext, _) => self.follow(self.next_agent()),
             (Action::FollowPrevious, _) => self.follow(self.previous_agent()),
             (Action::Fit, lens) => {
@@ -110,8 +150,9 @@ impl<'a> Player<'a> {
             }
             (Action::Zoom(steps), Some(lens)) => {
                 // Coming in from the whole world, the middle is likely to be empty.
-                let mut agents = self.sim.program().kinds().flat_map(|machine| self.sim.agents(machine));
-                let agent = self.camera.followed.and_then(|id| self.sim.agent(id)).or_else(|| agents.next());
+                let sim = self.show.sim();
+                let mut agents = sim.program().kinds().flat_map(|machine| sim.agents(machine));
+                let agent = self.camera.followed.and_then(|id| sim.agent(id)).or_else(|| agents.next());
                 if let Some([x, y]) = agent.and_then(|agent| agent.pos()).filter(|_| lens.shows_all()) {
                     lens.look_at((x as usize, y as usize));
                 }
@@ -129,44 +170,76 @@ impl<'a> Player<'a> {
 
     /// Runs the ticks that `passed` makes due, while there is time. Returns whether there were any.
     pub fn advance(&mut self, passed: Duration, mut has_time: impl FnMut() -> bool) -> bool {
-        let before = self.sim.now();
         if !self.paused {
             self.pace.pass(passed);
         }
-        while !self.paused && self.pace.take() {
+        let mut has_run = false;
+        while self.show.is_catching_up() || !self.paused && self.pace.take() {
             self.tick();
+            has_run = true;
             if !has_time() {
                 break;
             }
         }
-        self.sim.now() != before
+        has_run
     }
 
     fn tick(&mut self) {
-        self.controls.apply(&mut self.sim);
-        self.sim.tick();
-        self.camera.watch(&self.sim);
+        let was_over = self.show.is_over();
+        let has_jumped = match &mut self.show {
+            Show::Live(live) => {
+                self.controls.apply(&mut live.sim);
+                live.sim.tick();
+                false
+            }
+            Show::Rerun(rerun) => {
+                rerun.tick();
+                rerun.replay.has_jumped()
+            }
+        };
+        if has_jumped {
+            self.refocus();
+        }
+        self.camera.watch(self.show.sim());
         self.collect_reports();
-        self.paused |= self.sim.now() == LAST_TICK;
+        self.paused |= self.show.is_over();
+        if self.show.is_over() && !was_over {
+            self.log.note("this is the end; `r` starts again".into());
+        }
     }
 
+    /// Takes the sim's reports, and writes what it has recorded.
     fn collect_reports(&mut self) {
-        let (program, seed) = (self.sim.program().clone(), self.sim.seed());
-        for report in self.sim.drain() {
-            if self.log.report(&report, &program) {
-                self.paused |= self.log.troubles() == 1;
-                self.summary.add(seed, report);
+        if let Show::Live(live) = &mut self.show {
+            live.write_records();
+        }
+        let (seed, is_seen) = (self.sim().seed(), !self.show.is_catching_up());
+        for report in self.show.sim_mut().drain() {
+            if self.log.report(&report, &self.program) {
+                self.paused |= is_seen && self.log.troubles() == 1;
+                self.summary.add(seed, &self.program, report);
             }
         }
     }
 
-    fn start_again(&mut self, seed: u64) {
-        match (self.restart)(seed) {
-            Ok(sim) => {
-                (self.camera, self.sim) = (Camera::new(&sim), sim);
+    fn start_again(&mut self, seeds: u64) {
+        match self.show.restart(seeds) {
+            Ok(()) => {
+                (self.camera.followed, self.controls) = Default::default();
                 self.begin();
             }
-            Err(why) => self.log.note(format!("cannot start with seed {seed}: {why}")),
+            Err(why) => self.log.note(why),
+        }
+    }
+
+    fn rewind(&mut self) {
+        match self.show.rewind() {
+            Ok(()) => {
+                self.refocus();
+                self.log = Log::default();
+                self.collect_reports();
+            }
+            Err(why) => self.log.note(why),
         }
     }
 
@@ -176,7 +249,7 @@ impl<'a> Player<'a> {
 
     /// Every agent, by machine and then by birth, which is the order of their ids.
     fn agents(&self) -> impl Iterator<Item = AgentId> {
-        self.sim.program().kinds().flat_map(|machine| self.sim.agents(machine)).map(|agent| agent.id())
+        self.program.kinds().flat_map(|machine| self.sim().agents(machine)).map(|agent| agent.id())
     }
 
     fn next_agent(&self) -> Option<AgentId> {
@@ -194,15 +267,16 @@ impl<'a> Player<'a> {
 
     /// Passes on to the next agent if the followed one is gone.
     pub fn mourn(&mut self) {
-        if let Some(gone) = self.camera.followed.filter(|&id| self.sim.agent(id).is_none()) {
-            self.log.note(format!("{} is gone", self.sim.program().agent_name(gone)));
+        if let Some(gone) = self.camera.followed.filter(|&id| self.sim().agent(id).is_none()) {
+            self.log.note(format!("{} is gone", self.program.agent_name(gone)));
             self.camera.followed = self.next_agent();
         }
     }
 
     /// The scene for a world that has so many characters to itself.
     pub fn scene(&mut self, room: Size) -> Scene {
-        let tracked = self.camera.followed.filter(|_| self.tracking).and_then(|id| self.sim.agent(id)?.pos());
+        let tracked =
+            self.camera.followed.filter(|_| self.tracking).and_then(|id| self.sim().agent(id)?.pos());
         let view = self.lens.as_mut().map(|lens| {
             lens.room = room;
             if let Some([x, y]) = tracked {
@@ -210,6 +284,6 @@ impl<'a> Player<'a> {
             }
             lens.view()
         });
-        self.camera.scene(&self.sim, view)
+        self.camera.scene(self.sim(), view)
     }
 }

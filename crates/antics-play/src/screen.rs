@@ -24,13 +24,15 @@ impl Player<'_> {
     pub fn draw(&mut self, buffer: &mut Buffer) {
         self.mourn();
         let area = buffer.area;
-        let messages = self.log.lines(area.width.into(), (area.height / 8).max(1).into()).len() as u16;
+        let lines =
+            self.log.lines(self.show.alarm().as_deref(), area.width.into(), (area.height / 8).max(1).into());
+        let messages = lines.len() as u16;
         let rows =
             [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(messages), Constraint::Length(1)];
         let [heading, middle, messages, footer] = Layout::vertical(rows).areas(area);
         let panel_width = match area.width {
             ..NARROWEST_WITH_PANEL => 0,
-            _ if self.lens.is_none() && self.sim.program().metrics.is_empty() => 0,
+            _ if self.lens.is_none() && self.sim().program().metrics.is_empty() => 0,
             width => PANEL.min(width * 2 / 5),
         };
         let [world, panel] =
@@ -42,7 +44,7 @@ impl Player<'_> {
         if !panel.is_empty() {
             self.draw_panel(&scene, panel, buffer);
         }
-        self.draw_messages(messages, buffer);
+        self.draw_messages(lines, messages, buffer);
         self.draw_hints(footer, buffer);
         if self.help {
             draw_help(area, buffer);
@@ -103,16 +105,16 @@ impl Player<'_> {
         Paragraph::new(lines).render(area, buffer);
     }
 
-    fn draw_messages(&self, area: Rect, buffer: &mut Buffer) {
+    fn draw_messages(&self, lines: Vec<(String, bool)>, area: Rect, buffer: &mut Buffer) {
         let alarm = if self.colors.any() { Style::new().fg(Color::Red).bold() } else { Style::new().bold() };
-        let lines = self.log.lines(area.width.into(), area.height.into()).into_iter();
-        let lines =
-            lines.map(|(text, trouble)| Line::styled(text, if trouble { alarm } else { Style::new() }));
+        let lines = lines
+            .into_iter()
+            .map(|(text, trouble)| Line::styled(text, if trouble { alarm } else { Style::new() }));
         Paragraph::new(lines.collect::<Vec<_>>()).render(area, buffer);
     }
 
     fn draw_hints(&self, area: Rect, buffer: &mut Buffer) {
-        let mut hints = hints(self.sim.program(), self.paused);
+        let mut hints = hints(self.sim().program(), self.paused, self.show.is_live());
         let width =
             |hints: &[(&str, &str)]| hints.iter().map(|(key, job)| key.len() + job.len() + 3).sum::<usize>();
         while hints.len() > 2 && width(&hints) > area.width.into() {

@@ -15,8 +15,11 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use crate::player::Player;
 
 const FRAME: Duration = Duration::from_micros(16_667);
-/// A signal does not end the wait for a key, so the wait is cut into naps.
-const NAP: Duration = Duration::from_millis(250);
+/// The longest that ticks may keep a key waiting.
+const BUSIEST: Duration = Duration::from_millis(250);
+
+/// How often the model's files are looked at. A signal does not end the wait for a key, so it too is noticed then.
+const LOOK: Duration = Duration::from_millis(125);
 
 /// Restores the terminal however `run` ends.
 struct Restore;
@@ -41,7 +44,12 @@ pub fn run(player: &mut Player) -> io::Result<()> {
     let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 18, io::stdout())))?;
 
     let (mut stale, mut then, mut drawing) = (true, Instant::now(), Duration::ZERO);
+    let mut looked = then;
     while !killed.load(Ordering::Relaxed) {
+        if looked.elapsed() >= LOOK {
+            stale |= player.look_at_files();
+            looked = Instant::now();
+        }
         if stale {
             let start = Instant::now();
             queue!(terminal.backend_mut(), BeginSynchronizedUpdate)?;
@@ -51,8 +59,11 @@ pub fn run(player: &mut Player) -> io::Result<()> {
         }
 
         let was_paused = player.paused;
-        let due = if was_paused { NAP } else { player.pace.until_next().clamp(FRAME, NAP) };
-        let mut wait = if was_paused { due } else { due.saturating_sub(then.elapsed()) };
+        let mut wait = match was_paused {
+            _ if player.show.is_catching_up() => Duration::ZERO,
+            true => LOOK,
+            false => player.pace.until_next().clamp(FRAME, LOOK).saturating_sub(then.elapsed()),
+        };
         // All waiting keys are read before the next tick, so `q` never queues behind slow ticks.
         while event::poll(std::mem::take(&mut wait))? {
             if let Event::Key(key) = event::read()?
@@ -67,7 +78,7 @@ pub fn run(player: &mut Player) -> io::Result<()> {
         let passed = if was_paused { Duration::ZERO } else { now - then };
         then = now;
         // Ticks get at least as long as a frame took, so a costly picture cannot starve them.
-        let allowed = drawing.clamp(2 * FRAME, NAP);
+        let allowed = drawing.clamp(2 * FRAME, BUSIEST);
         stale |= player.advance(passed, || now.elapsed() < allowed);
     }
     Ok(())

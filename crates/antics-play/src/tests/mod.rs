@@ -1,10 +1,12 @@
 //! Drives a player with keys and time, and reads its screen.
 
+mod reloading;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use antics_compile::{Source, Sources, compile};
-use antics_engine::{Options, Sim};
+use antics_engine::{Bundle, Options, Sim};
 use antics_examples::Example;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -15,6 +17,7 @@ use ratatui::style::Color;
 use crate::colors::Colors;
 use crate::keys::Action;
 use crate::player::Player;
+use crate::{Edition, Live, Show, Watch};
 
 struct Art;
 
@@ -29,11 +32,10 @@ fn player(model: &str, colors: Colors) -> Player<'static> {
     let source = Source::new("test.antics", Example::named(model).map_or(model, |example| example.text));
     let compiled = compile(&source, &Art);
     let program = Arc::new(compiled.program.unwrap_or_else(|| panic!("{:?}", compiled.diagnostics)));
-    let start = move |seed| match seed {
-        3 => Err("no room".to_owned()),
-        _ => Ok(Sim::start(program.clone(), seed, &[], Options::default()).unwrap()),
-    };
-    Player::new("test", start(1).unwrap(), Box::new(start), colors)
+    let sim = Sim::start(program.clone(), 1, &[], Options::default()).unwrap();
+    let edition = Edition { program, bundle: Bundle::default(), settings: Vec::new(), warnings: Vec::new() };
+    let live = Live::new(sim, edition, Options::default(), Watch::default(), || unreachable!());
+    Player::new("test", Show::Live(live.into()), colors)
 }
 
 fn press(player: &mut Player, keys: &str) {
@@ -102,12 +104,21 @@ fn time_follows_the_rate_and_the_keys() {
     let mut after = |keys| {
         press(&mut player, keys);
         wait(&mut player, 2);
-        (player.sim.seed(), player.sim.now())
+        (player.sim().seed(), player.sim().now())
     };
     let seen = ["", "+", " ", "..", "r", "n-- "].map(&mut after);
     assert_eq!(seen, [(1, 16), (1, 48), (1, 48), (1, 50), (1, 0), (2, 8)]);
-    press(&mut player, "n");
-    shows(&mut player, &["tick 8 seed 2", "cannot start with seed 3: no room"]);
+}
+
+#[test]
+fn a_seed_that_cannot_start_leaves_the_run_as_it_is() {
+    let mut player = player("world { var n = 0; start { n = 1 // random(0..1) } }", Colors::True);
+    for _ in 0..40 {
+        press(&mut player, "n.");
+    }
+    let seed = player.sim().seed();
+    shows(&mut player, &[&format!("cannot start with seed {}: the world cannot start: division", seed + 1)]);
+    assert!(player.sim().now() > 1);
 }
 
 #[test]
@@ -115,7 +126,7 @@ fn slow_ticks_give_way_to_keys() {
     let mut player = player("cycle", Colors::True);
     press(&mut player, "++++++++++++");
     assert!(player.advance(Duration::from_secs(1), || false));
-    assert_eq!(player.sim.now(), 1);
+    assert_eq!(player.sim().now(), 1);
 }
 
 #[test]
@@ -145,10 +156,10 @@ fn the_first_fault_pauses_and_is_reported_once() {
     shows(&mut player, &["tick 5 ", "paused", "A#0: 1", "line 3: A#0 stopped on tick 5: division by zero"]);
     press(&mut player, " ");
     wait(&mut player, 1);
-    assert!(player.sim.now() >= 65 && !player.paused);
+    assert!(player.sim().now() >= 65 && !player.paused);
     press(&mut player, "r");
     wait(&mut player, 1);
-    assert_eq!((player.sim.now(), player.summary.troubles.len()), (5, 1));
+    assert_eq!((player.sim().now(), player.summary.troubles.len()), (5, 1));
 }
 
 #[test]
@@ -185,7 +196,7 @@ fn no_size_or_zoom_breaks_the_layout_or_changes_the_run() {
                     screen(&mut watched, width, height);
                 }
             }
-            assert_eq!(watched.sim.state_hash(), unwatched.sim.state_hash());
+            assert_eq!(watched.sim().state_hash(), unwatched.sim().state_hash());
         }
     }
 }
@@ -209,7 +220,7 @@ fn a_model_takes_its_keys_for_a_moment_each() {
           tick { step(move); if dig { step(cell(0, 1)) } }
         }";
     let mut player = player(model, Colors::True);
-    let hero = |player: &Player| player.sim.agents(antics_engine::MachineId(1)).next().unwrap().pos();
+    let hero = |player: &Player| player.sim().agents(antics_engine::MachineId(1)).next().unwrap().pos();
     assert!(player.press(KeyCode::Right.into()).is_continue());
     wait(&mut player, 1);
     assert_eq!(hero(&player), Some([9, 0]));
