@@ -2,7 +2,7 @@
 
 use antics_engine::Options;
 
-use crate::harness::{files, program, start};
+use crate::harness::{files, program, root, start};
 
 fn answers(name: &str, text: &str) -> String {
     let mut sim = start(&program(name, text), 1, "", Options::default());
@@ -28,6 +28,14 @@ fn each_way_that_a_rule_can_go_is_explained() {
         settings.set_omit_expression(true);
         settings.bind(|| insta::assert_snapshot!(name.trim_end_matches(".antics"), answers(&name, &text)));
     }
+}
+
+#[test]
+fn the_manual_shows_a_real_answer() {
+    let read = |name| std::fs::read_to_string(root().join(name)).unwrap();
+    let page = read("docs/saves.md");
+    let shown = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(answers("conditions.antics", &read("tests/why/conditions.antics")).contains(shown));
 }
 
 #[test]

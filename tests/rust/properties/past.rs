@@ -2,7 +2,6 @@
 //! agrees with what happened; and a save loads into any edit of its model.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use antics_compile::program::{Arrow, Role};
 use antics_compile::{NoSources, Source, compile};
@@ -43,7 +42,7 @@ fn assert_explained(sim: &Sim, agent: AgentId, tick: u32, told: &[Report]) {
 
 fn run(seed: u64, model: &str, is_hosted: bool) -> Seen {
     let (program, mut rng, mut seen) = (program("generated", model), Rng::with_seed(seed), Seen::default());
-    let (again, probed) = (self::program("generated", model), Arc::new(program.with_probes().unwrap()));
+    let (again, probed) = (self::program("generated", model), program.with_probes().unwrap());
     // The unbroken run; one that is saved, one that is reloaded and one that is restored; one with probes; and one
     // that keeps its past.
     let starts = [0, 1, 2, 3, 0, 1].map(|index| Sim::start(program.clone(), seed, &[], engines()[index]));

@@ -23,7 +23,7 @@ pub use types::*;
 pub use value::*;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{Source, Span};
 
@@ -117,13 +117,17 @@ pub struct Program {
     pub field_defaults: BTreeMap<(String, String), FieldDefault>,
     /// What it was lowered from.
     pub(crate) typed: Arc<crate::typed::Model>,
+    pub(crate) probed: OnceLock<Option<Arc<Program>>>,
 }
 
 impl Program {
     /// The same program, whose conditions also tell their values. A run can pass from one to the other.
-    pub fn with_probes(&self) -> Option<Program> {
-        let probed = crate::lower::lower(&self.typed, &self.source, true, &mut Vec::new())?;
-        Some(Program { renames: self.renames.clone(), ..probed })
+    pub fn with_probes(&self) -> Option<Arc<Program>> {
+        let lower = || {
+            let probed = crate::lower::lower(&self.typed, &self.source, true, &mut Vec::new())?;
+            Some(Arc::new(Program { renames: self.renames.clone(), ..probed }))
+        };
+        self.probed.get_or_init(lower).clone()
     }
 
     pub fn machine(&self, id: MachineId) -> &Machine {

@@ -7,8 +7,6 @@ mod steps;
 mod text;
 mod watch;
 
-use std::sync::Arc;
-
 use antics_compile::Span;
 use antics_compile::program::{AgentId, Program, RuleId, StateId};
 use serde::Serialize;
@@ -154,7 +152,7 @@ impl Sim {
             .with_probes()
             .ok_or_else(|| Refusal::Full("this model is too large to explain".into()))?;
         let mut sim = Sim::empty(
-            Arc::new(probed),
+            probed,
             self.seed(),
             Options { threads: 1, path: Path::Scalar, ..self.engine.options },
         );
