@@ -17,7 +17,7 @@ use crate::harness::{bundle, engines, for_seeds, load, program, replay};
 const TICKS: u32 = 24;
 
 fn chart(seed: u64) -> String {
-    if seed % 5 > 0 { charts::model(seed) } else { charts::without_probes(&charts::model(seed)) }
+    if seed.is_multiple_of(5) { charts::without_probes(&charts::model(seed)) } else { charts::model(seed) }
 }
 
 fn reports(sim: &mut Sim) -> Vec<Report> {

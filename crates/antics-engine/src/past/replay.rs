@@ -121,7 +121,10 @@ impl Replay {
             }
             (self.next, self.is_restarted) = (state + 1, true);
         }
-        while self.next <= goal && self.lead_up()? && self.next <= goal {
+        while self.next <= goal {
+            if !self.lead_up()? || self.next > goal {
+                break;
+            }
             self.sim.tick();
             self.sim.engine.ledger.reports.clear();
         }

@@ -6,6 +6,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub type Pairs = Vec<Option<usize>>;
 
+/// A heading's sort, if that counts, and some of its text.
+type Key<'a> = (Vec<&'a str>, &'a str);
+
 /// Past so many pairs of steps, those of one text are simply taken in order.
 const MAX_TABLE: usize = 1 << 22;
 
@@ -63,18 +66,19 @@ fn sort(heading: &str) -> Vec<&str> {
 /// The same text pairs first, wherever it has moved. What is left has been edited, and pairs where that is plain.
 pub fn by_heading(old: &[&str], new: &[&str]) -> Pairs {
     let mut pairs = in_step(old, new);
-    let keyed = |key: fn(&str) -> Option<(Vec<&str>, &str)>| {
-        (
-            move |index: usize| key(old[index]),
-            (0..new.len()).filter_map(move |index| Some((index, key(new[index])?))),
-        )
-    };
-    let tiers = [
-        keyed(|text| Some((Vec::new(), text))),
-        keyed(|text| Some((Vec::new(), trigger(text)))),
-        keyed(|text| Some((sort(text), text.split_once(" -> ")?.1))),
+    let tiers: [fn(&str) -> Option<Key>; 3] = [
+        |text| Some((Vec::new(), text)),
+        |text| Some((Vec::new(), trigger(text))),
+        |text| Some((sort(text), text.split_once(" -> ")?.1)),
     ];
-    tiers.into_iter().for_each(|(old, new)| by_key(&mut pairs, old, new, false));
+    for key in tiers {
+        by_key(
+            &mut pairs,
+            |index| key(old[index]),
+            (0..new.len()).filter_map(|index| Some((index, key(new[index])?))),
+            false,
+        );
+    }
     // An edited one still lies between the same neighbours.
     let mut gaps = (vec![None; old.len()], vec![None; new.len()]);
     pairs.iter().flatten().for_each(|&index| gaps.1[index] = Some(index));
