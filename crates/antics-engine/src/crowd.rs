@@ -1,149 +1,173 @@
 //! Finds a machine's agents by where they are. It is working memory, which is built again whenever rows have moved.
 
+use std::ops::Range;
+
 use antics_grid::{Cell, Grid};
 
 use crate::CHUNK_ROWS;
 use crate::data::population::{Population, Seat};
+use crate::disc::Disc;
+use crate::exec::simd::prefetch;
 
 const NONE: u32 = u32::MAX;
+/// However few the agents are, there may be so many squares, and so many latecomers.
+const SPARE: usize = 256;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Member {
-    cell: Cell,
+    cell: [u16; 2],
     number: i32,
-    /// Its neighbours in its square's chain.
-    next: u32,
-    previous: u32,
+    /// [`NONE`] once it has left its square.
+    seat: u32,
 }
 
-/// The grid is cut into squares, about as many as there are agents, each with a chain of those in it.
+impl Member {
+    fn new(seat: Seat, number: i32, cell: Cell) -> Member {
+        Member { cell: cell.map(|at| at as u16), number, seat: (seat.chunk * CHUNK_ROWS + seat.row) as u32 }
+    }
+
+    fn cell(self) -> Cell {
+        self.cell.map(i32::from)
+    }
+}
+
+/// The grid is cut into squares, about as many as there are agents. Agents are sorted by square, so a row of
+/// squares is one run of memory. Those that come to a square afterwards, in turns, are chained to it.
 #[derive(Default)]
 pub struct Crowd {
     pub is_current: bool,
     /// A square's side is 2 to this power.
     shift: u32,
     across: usize,
-    heads: Vec<u32>,
-    /// By seat.
+    /// The sorted ones, then the latecomers.
     members: Vec<Member>,
-}
-
-/// The runs of coordinates, at most two, within `reach` of `centre` along a side.
-pub fn runs(centre: i32, reach: i32, side: i32, wraps: bool) -> impl Iterator<Item = [i32; 2]> + Clone {
-    let (low, high) = (centre.saturating_sub(reach), centre.saturating_add(reach));
-    let runs = match (wraps, low.rem_euclid(side), high.rem_euclid(side)) {
-        (true, ..) if reach >= side / 2 => [[0, side - 1], [1, 0]],
-        (true, low, high) if low > high => [[0, high], [low, side - 1]],
-        (true, low, high) => [[low, high], [1, 0]],
-        _ => [[low.max(0), high.min(side - 1)], [1, 0]],
-    };
-    runs.into_iter().filter(|[low, high]| low <= high)
-}
-
-/// The cells within a straight-line distance of one.
-#[derive(Clone, Copy)]
-pub struct Disc<'g> {
-    grid: &'g Grid,
-    centre: Cell,
-    radius: f64,
-}
-
-impl<'g> Disc<'g> {
-    /// `None` if the radius is negative, or not a number.
-    pub fn new(grid: &'g Grid, centre: Cell, radius: f64) -> Option<Disc<'g>> {
-        (radius >= 0.0).then(|| Disc { grid, centre: grid.confine(centre).unwrap_or(centre), radius })
-    }
-
-    pub fn runs(self, axis: usize) -> impl Iterator<Item = [i32; 2]> + Clone {
-        runs(
-            self.centre[axis],
-            self.radius as i32,
-            [self.grid.width(), self.grid.height()][axis],
-            self.grid.wraps(),
-        )
-    }
-
-    /// It measures as `distance` does.
-    #[inline]
-    pub fn contains(self, cell: Cell) -> bool {
-        let way = |axis: usize, side: i32| {
-            let way = f64::from(cell[axis].abs_diff(self.centre[axis]));
-            if self.grid.wraps() { way.min(f64::from(side) - way) } else { way }
-        };
-        let (x, y) = (way(0, self.grid.width()), way(1, self.grid.height()));
-        (x * x + y * y).sqrt() <= self.radius
-    }
+    /// Where each square's sorted members start, and then where the last one's end.
+    starts: Vec<u32>,
+    /// Each square's last latecomer, and the one before each. Both are empty until there is one.
+    latest: Vec<u32>,
+    earlier: Vec<u32>,
+    /// Which member each seat is.
+    places: Vec<u32>,
 }
 
 impl Crowd {
     pub fn build(&mut self, agents: &Population, grid: &Grid) {
-        let (count, [width, height]) = (
-            agents.chunks.iter().map(|chunk| chunk.len).sum::<usize>(),
-            [grid.width(), grid.height()].map(|side| side as usize),
-        );
-        self.shift = (0..)
-            .find(|&shift| width.div_ceil(1 << shift) * height.div_ceil(1 << shift) <= 2 * count + 256)
-            .unwrap_or(0);
-        self.across = width.div_ceil(1 << self.shift);
-        self.heads.clear();
-        self.heads.resize(self.across * height.div_ceil(1 << self.shift), NONE);
-        for (chunk, own) in agents.chunks.iter().enumerate() {
-            (0..own.len).for_each(|row| self.insert(Seat { chunk, row }, own.number(row), own.pos(row)));
+        let count = agents.chunks.iter().map(|chunk| chunk.len).sum::<usize>();
+        let squares =
+            |shift: u32| [grid.width(), grid.height()].map(|side| (side as usize).div_ceil(1 << shift));
+        self.shift =
+            (0..).find(|&shift| squares(shift).iter().product::<usize>() <= 2 * count + SPARE).unwrap_or(0);
+        let [across, down] = squares(self.shift);
+        self.across = across;
+        [&mut self.starts, &mut self.latest, &mut self.earlier].into_iter().for_each(Vec::clear);
+        self.starts.resize(across * down + 1, 0);
+        self.members.resize(count, Member::default());
+        let all = || {
+            agents.chunks.iter().enumerate().flat_map(|(chunk, own)| {
+                (0..own.len).map(move |row| Member::new(Seat { chunk, row }, own.number(row), own.pos(row)))
+            })
+        };
+
+        // A counting sort: each square's count becomes its end, and moves back to its start as it is filled.
+        all().for_each(|member| {
+            let square = self.square(member);
+            self.starts[square] += 1;
+        });
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
         }
+        all().for_each(|member| {
+            let square = self.square(member);
+            self.starts[square] -= 1;
+            self.members[self.starts[square] as usize] = member;
+            self.note_place(member, self.starts[square]);
+        });
         self.is_current = true;
     }
 
-    fn square(&self, [x, y]: Cell) -> usize {
-        (y as usize >> self.shift) * self.across + (x as usize >> self.shift)
+    #[inline]
+    fn square(&self, Member { cell: [x, y], .. }: Member) -> usize {
+        (usize::from(y) >> self.shift) * self.across + (usize::from(x) >> self.shift)
+    }
+
+    #[inline]
+    fn note_place(&mut self, member: Member, place: u32) {
+        if member.seat as usize >= self.places.len() {
+            self.places.resize(member.seat as usize + 1, NONE);
+        }
+        self.places[member.seat as usize] = place;
     }
 
     pub fn insert(&mut self, seat: Seat, number: i32, cell: Cell) {
-        let (index, square) = (seat.chunk * CHUNK_ROWS + seat.row, self.square(cell));
-        let member = Member {
-            cell,
-            number,
-            next: std::mem::replace(&mut self.heads[square], index as u32),
-            previous: NONE,
-        };
-        if index >= self.members.len() {
-            self.members.resize(index + 1, member);
-        }
-        self.members[index] = member;
-        if member.next != NONE {
-            self.members[member.next as usize].previous = index as u32;
-        }
+        let (member, place) = (Member::new(seat, number, cell), self.members.len() as u32);
+        let square = self.square(member);
+        self.latest.resize(self.starts.len(), NONE);
+        self.earlier.push(std::mem::replace(&mut self.latest[square], place));
+        self.members.push(member);
+        self.note_place(member, place);
+        // Sorting afresh costs less by now than chains would, and the squares may have become too large.
+        self.is_current = self.earlier.len() <= self.members.len() - self.earlier.len() + SPARE;
     }
 
     pub fn relocate(&mut self, seat: Seat, to: Cell) {
-        let Member { cell, number, next, previous } = self.members[seat.chunk * CHUNK_ROWS + seat.row];
-        let square = self.square(cell);
-        *(if previous == NONE {
-            &mut self.heads[square]
+        let place = self.places[seat.chunk * CHUNK_ROWS + seat.row] as usize;
+        let before = self.members[place];
+        let moved = Member::new(seat, before.number, to);
+        if self.square(moved) == self.square(before) {
+            self.members[place] = moved;
         } else {
-            &mut self.members[previous as usize].next
-        }) = next;
-        if next != NONE {
-            self.members[next as usize].previous = previous;
+            self.members[place].seat = NONE;
+            self.insert(seat, before.number, to);
         }
-        self.insert(seat, number, to);
     }
 
-    /// Visits the seat and number of each agent in the disc, in no useful order. Some may come twice.
-    pub fn each(&self, disc: Disc, mut visit: impl FnMut(Seat, i32)) {
-        let squares = |axis| {
-            disc.runs(axis).flat_map(|[low, high]| low as usize >> self.shift..=high as usize >> self.shift)
-        };
-        for down in squares(1) {
-            for across in squares(0) {
-                let mut index = self.heads[down * self.across + across];
-                while index != NONE {
-                    let (member, at) = (&self.members[index as usize], index as usize);
-                    if disc.contains(member.cell) {
-                        visit(Seat { chunk: at / CHUNK_ROWS, row: at % CHUNK_ROWS }, member.number);
-                    }
-                    index = member.next;
+    /// Visits each run of squares that the disc may touch.
+    #[inline(always)]
+    fn each_run(&self, disc: Disc, mut visit: impl FnMut(Range<usize>)) {
+        let squares = |axis| disc.runs(axis).map(|run| run.map(|at| at as usize >> self.shift));
+        for [left, right] in squares(0) {
+            for [top, bottom] in squares(1) {
+                for row in top..bottom + 1 {
+                    visit(row * self.across + left..row * self.across + right + 1);
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn sorted(&self, squares: &Range<usize>) -> &[Member] {
+        &self.members[self.starts[squares.start] as usize..self.starts[squares.end] as usize]
+    }
+
+    /// Asks for the memory that [`Crowd::each`] will read.
+    #[inline]
+    pub fn fetch(&self, disc: Disc) {
+        self.each_run(disc, |squares| {
+            let ends = self.sorted(&squares).as_ptr_range();
+            [ends.start, ends.end].into_iter().for_each(prefetch);
+        });
+    }
+
+    /// Visits the seat and number of each agent in the disc, in no useful order. Some may come twice.
+    #[inline]
+    pub fn each(&self, disc: Disc, mut visit: impl FnMut(Seat, i32)) {
+        let mut offer = |member: &Member| {
+            let seat = member.seat as usize;
+            if disc.contains(member.cell()) && member.seat != NONE {
+                visit(Seat { chunk: seat / CHUNK_ROWS, row: seat % CHUNK_ROWS }, member.number);
+            }
+        };
+        let first_late = self.members.len() - self.earlier.len();
+        self.each_run(disc, |squares| {
+            self.sorted(&squares).iter().for_each(&mut offer);
+            for mut place in self.latest.get(squares).unwrap_or_default().iter().copied() {
+                while place != NONE {
+                    offer(&self.members[place as usize]);
+                    place = self.earlier[place as usize - first_late];
+                }
+            }
+        });
     }
 }

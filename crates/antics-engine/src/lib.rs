@@ -10,6 +10,7 @@ mod apart;
 mod crowd;
 mod data;
 mod decide;
+mod disc;
 mod exec;
 mod hash;
 mod host;

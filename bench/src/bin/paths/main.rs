@@ -1,6 +1,5 @@
 //! Times paths and senses. Usage: paths [single | crowd | neighbours]
 
-mod crowd;
 mod maps;
 mod models;
 mod single;
@@ -31,7 +30,6 @@ fn main() {
         println!(
             "\n| 100,000 walkers | Ticks a second | Median tick, ms | Worst | First |\n|---|---|---|---|---|"
         );
-        [1, 2].into_iter().for_each(crowd::run);
         [1, 2].into_iter().for_each(models::walkers);
     }
     if wanted("neighbours") {

@@ -32,6 +32,11 @@ impl Lists<'_> {
         (list as usize).checked_sub(self.old.len())
     }
 
+    /// No list that is made now can have more words.
+    pub fn room(&self) -> usize {
+        self.limit.min(MAX_WORDS)
+    }
+
     /// The lists within a shared list are shared too, so copying it need not look inside.
     pub fn share(&mut self, list: i32, item: &Type) {
         let Some(start) = self.young_start(list).filter(|start| self.young[start + 1] != 0) else { return };

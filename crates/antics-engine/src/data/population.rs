@@ -20,7 +20,7 @@ pub struct Population {
     /// The first number in each chunk.
     firsts: Vec<i32>,
     chunk_rows: usize,
-    has_gone: bool,
+    pub has_gone: bool,
 }
 
 impl Population {

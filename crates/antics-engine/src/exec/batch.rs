@@ -14,9 +14,9 @@ use super::operations::{Seen, execute};
 use super::simd::Simd;
 use super::terrain::{self, Underfoot};
 use super::undo::Undo;
-use super::{Env, File, Runner, kernels};
+use super::{Env, File, Runner, kernels, senses};
 use crate::data::chunk::{Block, Chunk, Strip};
-use crate::data::selection::{LANES, Lanes, Selection};
+use crate::data::selection::{LANES, Lanes, Selection, lanes};
 
 /// The batch path's registers: a value for each row of a chunk.
 #[derive(Default)]
@@ -192,7 +192,16 @@ impl<'p, 'r, E: Env<'p>> Batch<'r, E> {
     #[inline(never)]
     fn singly(&mut self, routine: &Routine, at: usize, selection: Selection) -> (Selection, u32) {
         let (mut jumping, mut target) = (Selection::default(), REJECT);
+        let mut fetched = 0;
         for row in selection.rows() {
+            if let Op::Sense { op, operands } = routine.code[at].op
+                && row >= fetched
+            {
+                fetched = (row / LANES + 1) * LANES;
+                for row in lanes(selection.0[row / LANES]).map(|lane| fetched - LANES + lane) {
+                    senses::fetch(op, operands, routine, &Row(self.file, row), self.env, row);
+                }
+            }
             match execute(&routine.code[at], routine, &mut Row(self.file, row), self.env, row) {
                 Ok(None) => {}
                 Ok(Some(to)) => {

@@ -1,20 +1,50 @@
 //! The instructions that look round the grid.
 
-use antics_compile::program::{Reg, Routine, SenseOp, StateId, stride};
+use antics_compile::program::{Class, MachineId, Reg, Routine, SenseOp, StateId, stride};
 use antics_grid::{Cell, Stride};
 
 use super::operations::draw;
+use super::simd::prefetch;
 use super::{Env, File};
 use crate::Cause;
-use crate::crowd::Disc;
+use crate::disc::Disc;
 
-/// Two that block each other in a door would wait for ever, so now and then one that is stuck steps to a free side.
-fn give_way<'p>(env: &mut impl Env<'p>, row: usize) -> Option<Cell> {
-    const SIDES: [Cell; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
-    let bits = draw(env, row) as u32;
-    let (grid, from) = (&env.common().grid, env.own().pos(row));
-    // Half of the draws name no side.
-    SIDES.get((bits >> 29) as usize).map(|&side| grid.step(from, side)).filter(|&to| grid.is_open(to))
+/// One agent's operands. The first two are always a cell.
+struct Given<'a, F>(&'a [(Class, Reg)], &'a F);
+
+impl<F: File> Given<'_, F> {
+    fn int(&self, index: usize) -> i32 {
+        self.1.int(self.0[index].1)
+    }
+
+    fn cell(&self, index: usize) -> Cell {
+        [self.int(index), self.int(index + 1)]
+    }
+
+    fn disc<'e, 'p>(&self, env: &'e impl Env<'p>) -> Option<Disc<'e>> {
+        Disc::new(&env.common().grid, self.cell(0), self.1.float(self.0[2].1))
+    }
+}
+
+/// Asks for the memory that [`execute`] will wait longest for, so that many agents can wait at once. Only apart.
+#[inline]
+pub fn fetch<'p>(
+    op: SenseOp,
+    operands: u32,
+    routine: &Routine,
+    file: &impl File,
+    env: &impl Env<'p>,
+    row: usize,
+) {
+    let given = Given(&routine.operands[operands as usize], file);
+    match op {
+        SenseOp::Agents(id) => given.disc(env).into_iter().for_each(|disc| env.crowd(id).fetch(disc)),
+        SenseOp::Stride => {
+            let (grid, from) = (&env.common().grid, env.own().pos(row));
+            env.paths().kept_move(grid, from, given.cell(0), given.int(2)).into_iter().for_each(prefetch);
+        }
+        SenseOp::Tiles | SenseOp::Sees | SenseOp::PathCost => {}
+    }
 }
 
 #[inline(never)]
@@ -27,74 +57,81 @@ pub fn execute<'p>(
     env: &mut impl Env<'p>,
     row: usize,
 ) -> Result<(), Cause> {
-    let operands = &routine.operands[operands as usize];
-    let int = |index: usize| file.int(operands[index].1);
-    let first = [int(0), int(1)];
-    let found = match op {
-        SenseOp::Agents(id) => {
-            env.gather(id);
-            let (machine, agents, state, own) =
-                (env.program().machine(id), env.others(id), StateId(int(3) as u32), int(4));
-            let mut numbers = Vec::new();
-            if let Some(disc) = Disc::new(&env.common().grid, first, file.float(operands[2].1)) {
-                env.crowd(id).each(disc, |seat, number| {
-                    let chunk = &agents.chunks[seat.chunk];
-                    let is_in = state == StateId::ROOT || chunk.is_in(seat.row, machine, state);
-                    numbers
-                        .extend((number != own && is_in && !chunk.gone.contains(seat.row)).then_some(number));
-                });
-            }
-            numbers.sort_unstable();
-            numbers.dedup();
-            numbers
-        }
-        SenseOp::Tiles => {
-            let (grid, tile, mut cells) = (&env.common().grid, int(3) as u8, Vec::new());
-            if let Some(disc) =
-                Disc::new(grid, first, file.float(operands[2].1)).filter(|_| grid.count(tile) > 0)
-            {
-                let along = |axis| disc.runs(axis).flat_map(|[low, high]| low..=high);
-                let square = along(1).flat_map(|y| along(0).map(move |x| [x, y]));
-                cells.extend(square.filter(|&cell| grid.tile(cell) == tile && disc.contains(cell)).flatten());
-            }
-            cells
-        }
-        SenseOp::Sees => {
-            file.set_int(outs[0], env.common().grid.sees(first, [int(2), int(3)]).into());
-            return Ok(());
-        }
+    let (given, grid) = (Given(&routine.operands[operands as usize], &*file), &env.common().grid);
+    match op {
+        SenseOp::Agents(id) => file.set_int(outs[0], agents(id, &given, env)?),
+        SenseOp::Tiles => file.set_int(outs[0], tiles(&given, env)?),
+        SenseOp::Sees => file.set_int(outs[0], grid.sees(given.cell(0), given.cell(2)).into()),
         SenseOp::PathCost => {
-            file.set_float(
-                outs[0],
-                env.paths().cost(&env.common().grid, first, [int(2), int(3)]).unwrap_or(-1.0),
-            );
-            return Ok(());
+            file.set_float(outs[0], env.paths().cost(grid, given.cell(0), given.cell(2)).unwrap_or(-1.0))
         }
-        SenseOp::Stride => {
-            let (grid, from, within) = (&env.common().grid, env.own().pos(row), int(2));
-            let mut was_blocked = int(3) != 0;
-            let (status, to) = match env.paths().next(grid, from, first, within) {
-                Stride::Arrived => (stride::ARRIVED, from),
-                Stride::NoPath => (stride::NO_PATH, from),
-                Stride::Step(to) => {
-                    // Once blocked it keeps minding the others, or its next step would lead straight back.
-                    was_blocked |= env.machine().solid && grid.is_occupied(to);
-                    // Others move on, so one that only they hem in comes as near as it can, and waits.
-                    match was_blocked.then(|| env.paths().detour(grid, from, first, within)) {
-                        Some(Stride::Step(round)) => (stride::STEPS, round),
-                        _ => (stride::STEPS, to),
-                    }
-                }
-            };
-            let is_stuck = status == stride::STEPS && env.machine().solid && grid.is_occupied(to);
-            let to = if is_stuck { give_way(env, row).unwrap_or(to) } else { to };
-            outs.into_iter()
-                .zip([status, to[0] - from[0], to[1] - from[1], was_blocked.into()])
-                .for_each(|(out, word)| file.set_int(out, word));
-            return Ok(());
-        }
-    };
-    let list = if found.is_empty() { 0 } else { env.lists().push_all(0, &found)? };
-    file.set_int(outs[0], list);
+        SenseOp::Stride => outs
+            .into_iter()
+            .zip(next_stride(&given, env, row))
+            .for_each(|(out, word)| file.set_int(out, word)),
+    }
     Ok(())
+}
+
+/// A list of those in a disc and a state, but for one.
+fn agents<'p>(id: MachineId, given: &Given<impl File>, env: &mut impl Env<'p>) -> Result<i32, Cause> {
+    env.gather(id);
+    let Some(disc) = given.disc(env) else { return Ok(0) };
+    let (machine, agents) = (env.program().machine(id), env.others(id));
+    let (state, left_out) = (StateId(given.int(3) as u32), given.int(4));
+    let mut numbers = Vec::with_capacity(16);
+    env.crowd(id).each(disc, |seat, number| {
+        // Rows lie all over memory, so one is read only if it must be.
+        let chunk = || &agents.chunks[seat.chunk];
+        if number != left_out
+            && (state == StateId::ROOT || chunk().is_in(seat.row, machine, state))
+            && !(agents.has_gone && chunk().gone.contains(seat.row))
+        {
+            numbers.push(number);
+        }
+    });
+    numbers.sort_unstable();
+    numbers.dedup();
+    if numbers.is_empty() { Ok(0) } else { env.lists().push_all(0, &numbers) }
+}
+
+/// A list of the cells of a disc that have a tile.
+fn tiles<'p>(given: &Given<impl File>, env: &mut impl Env<'p>) -> Result<i32, Cause> {
+    let (room, grid, tile) = (env.lists().room(), &env.common().grid, given.int(3) as u8);
+    let cells = given.disc(env).into_iter().flat_map(Disc::cells).filter(|&cell| grid.tile(cell) == tile);
+    // One more than fits is enough for the fault.
+    let words: Vec<i32> = cells.take((room / 2 + 1).min(grid.count(tile) as usize)).flatten().collect();
+    if words.is_empty() { Ok(0) } else { env.lists().push_all(0, &words) }
+}
+
+/// How a walk stands, the offset of its next move, and whether an agent has been in its way.
+#[inline]
+fn next_stride<'p>(given: &Given<impl File>, env: &mut impl Env<'p>, row: usize) -> [i32; 4] {
+    let (grid, from, goal, within) = (&env.common().grid, env.own().pos(row), given.cell(0), given.int(2));
+    let mut to = match env.paths().next(grid, from, goal, within) {
+        Stride::Arrived => return [stride::ARRIVED, 0, 0, 0],
+        Stride::NoPath => return [stride::NO_PATH, 0, 0, 0],
+        Stride::Step(to) => to,
+    };
+    // Once blocked it keeps minding the others, or its next step would lead straight back.
+    let was_blocked = given.int(3) != 0 || (env.machine().solid && grid.is_occupied(to));
+    if was_blocked {
+        // Others move on, so one that only they hem in comes as near as it can, and waits.
+        if let Stride::Step(round) = env.paths().detour(grid, from, goal, within) {
+            to = round;
+        }
+        if grid.is_occupied(to) {
+            to = give_way(env, row).unwrap_or(to);
+        }
+    }
+    [stride::STEPS, to[0] - from[0], to[1] - from[1], was_blocked.into()]
+}
+
+/// Two that block each other in a door would wait for ever, so now and then one that is stuck steps to a free side.
+fn give_way<'p>(env: &mut impl Env<'p>, row: usize) -> Option<Cell> {
+    const SIDES: [Cell; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+    let bits = draw(env, row) as u32;
+    let (grid, from) = (&env.common().grid, env.own().pos(row));
+    // Half of the draws name no side.
+    SIDES.get((bits >> 29) as usize).map(|&side| grid.step(from, side)).filter(|&to| grid.is_open(to))
 }

@@ -19,6 +19,11 @@ impl Moves<'_> {
     }
 
     #[inline(always)]
+    pub fn address(self, index: usize) -> *const u8 {
+        self.0.as_ptr().wrapping_add(index / 2).cast()
+    }
+
+    #[inline(always)]
     fn set(self, index: usize, way: Move) {
         let (pair, shift) = (&self.0[index / 2], index % 2 * 4);
         pair.store(pair.load(Relaxed) & !(15 << shift) | way << shift, Relaxed);

@@ -102,6 +102,13 @@ impl Paths {
         stride(grid, from, known.unwrap_or_else(|| self.find_move(grid, from, goal)))
     }
 
+    /// Where [`Paths::next`] will read its answer, if the goal has a field. It is there to be prefetched.
+    #[inline]
+    pub fn kept_move(&self, grid: &Grid, from: Cell, goal: Cell, within: i32) -> Option<*const u8> {
+        let moves = self.shelf(grid).moves(Goal::new(grid, goal, within)?.key())?;
+        Some(moves.address(grid.index(from)))
+    }
+
     #[inline(never)]
     fn find_move(&self, grid: &Grid, from: Cell, goal: Goal) -> Move {
         let (index, key, version) = (grid.index(from), goal.key(), grid.changes.version);

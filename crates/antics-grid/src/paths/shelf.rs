@@ -90,6 +90,12 @@ impl Shelf {
         (fits && before % 2 == 0 && slot.sequence.load(Relaxed) == before).then_some(way)
     }
 
+    /// The moves in the goal's slot, which may be out of date.
+    #[inline(always)]
+    pub fn moves(&self, key: u64) -> Option<Moves<'_>> {
+        Some(Moves(self.find(key)?.moves.get()?))
+    }
+
     /// Gives a goal a slot, if one is free or has not been used since the hand last came by.
     pub fn admit(&self, key: u64) {
         let mut hand = lock(&self.hand);
