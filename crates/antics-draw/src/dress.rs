@@ -136,16 +136,50 @@ impl Dresser {
             } else {
                 printable(&machine.short_name(program::StateId::new(number)))
             };
-            states.push(StateLook { name, label, depth, leaf, dressed, look: settled });
+            states.push(StateLook { name, label, depth, leaf, dressed, masked: false, look: settled });
             inherited.push(look);
         }
-        MachineLook { name: printable(&machine.name), states }
+        mask(machine, &mut states);
+        MachineLook { name: printable(&machine.name), states, regions: most_leaves(machine) }
     }
 
     /// The first letter of `name` that stands for nothing else yet. It is narrow, so that it fits any zoom.
     fn initial(&mut self, name: &str) -> char {
         let own = name.chars().filter(|c| c.is_alphanumeric() && c.width() == Some(1));
         own.chain('A'..='Z').chain('a'..='z').find(|&c| self.letters_taken.insert(c)).unwrap_or('@')
+    }
+}
+
+fn most_leaves(machine: &program::Machine) -> usize {
+    let mut most = vec![1; machine.states.len()];
+    for (index, state) in machine.states.iter().enumerate().rev() {
+        let inner = state.children.iter().map(|child| most[child.index()]);
+        most[index] = if state.parallel { inner.sum() } else { inner.max().unwrap_or(0) }.max(1);
+    }
+    most[0]
+}
+
+/// Marks the states that no agent is ever drawn as.
+fn mask(machine: &program::Machine, looks: &mut [StateLook]) {
+    // Whether one of the active leaves within it is always dressed.
+    let mut is_sure = vec![false; looks.len()];
+    for (index, state) in machine.states.iter().enumerate().rev() {
+        let mut inner = state.children.iter().map(|child| is_sure[child.index()]);
+        is_sure[index] = match state.parallel {
+            _ if looks[index].leaf => looks[index].dressed,
+            true => inner.any(|is_sure| is_sure),
+            false => inner.all(|is_sure| is_sure),
+        };
+    }
+    // Whether a leaf within it loses if it is not dressed, and if it is.
+    let mut loses = vec![[false; 2]; looks.len()];
+    for (index, state) in machine.states.iter().enumerate() {
+        let first_sure = state.children.iter().position(|child| is_sure[child.index()]);
+        for (nth, child) in state.children.iter().enumerate() {
+            let beside = [nth > 0 || first_sure.is_some(), first_sure.is_some_and(|first| first < nth)];
+            loses[child.index()] = [0, 1].map(|kind| loses[index][kind] || (state.parallel && beside[kind]));
+        }
+        looks[index].masked = loses[index][usize::from(looks[index].dressed)];
     }
 }
 

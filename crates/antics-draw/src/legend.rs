@@ -1,6 +1,8 @@
 //! The caption under a picture: states and their counts, tiles, metrics and the tick.
 //! Its layout depends on the program alone, so that nothing in it moves during a GIF.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::canvas::Canvas;
 use crate::color::{FAINT_INK, INK, PAPER, RULE};
 use crate::font::Font;
@@ -15,6 +17,8 @@ const LINE: usize = 26;
 const ICON: usize = 16;
 const GAP: usize = 8;
 const LONGEST_NAME: usize = 200;
+/// In characters.
+const MOST_ROOM: usize = 40;
 
 struct Item<'a> {
     icon: Option<&'a Look>,
@@ -59,20 +63,27 @@ pub(crate) fn figures(scene: &Scene, width: usize) -> Canvas {
 }
 
 fn states(scene: &Scene) -> Vec<Item<'_>> {
-    let several = scene.looks.listed().count() > 1;
+    let several = scene.looks.machines.len() > 2;
     let mut items = Vec::new();
     for (index, machine) in scene.looks.listed() {
-        for (state, &count) in machine.states.iter().zip(&scene.machines[index].counts) {
-            if state.leaf {
-                let name = match state.depth {
-                    0 => machine.name.clone(),
-                    _ if several => format!("{}.{}", machine.name, state.label),
-                    _ => state.label.clone(),
-                };
-                // The world is nowhere on the grid, so its states have no icon.
-                items.push(Item::new((index > 0).then_some(&state.look), &name, compact(count), 6));
-            }
+        let leaves = machine.states.iter().zip(&scene.machines[index].counts).filter(|(state, _)| state.leaf);
+        if index == 0 {
+            // There is one world, and it is nowhere on the grid, so it needs neither counts nor icons.
+            let longest = leaves.clone().map(|(state, _)| state.label.width()).max().unwrap_or(0);
+            let active: Vec<_> =
+                leaves.filter(|(_, count)| **count > 0).map(|(state, _)| &*state.label).collect();
+            let room = (machine.regions * (longest + 2)).min(MOST_ROOM);
+            items.push(Item::new(None, &machine.name, active.join(", "), room));
+            continue;
         }
+        items.extend(leaves.map(|(state, &count)| {
+            let name = match state.depth {
+                0 => machine.name.clone(),
+                _ if several => format!("{}.{}", machine.name, state.label),
+                _ => state.label.clone(),
+            };
+            Item::new((!state.masked).then_some(&state.look), &name, compact(count), 6)
+        }));
     }
     items
 }

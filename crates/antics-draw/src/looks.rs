@@ -36,6 +36,8 @@ pub struct MachineLook {
     pub name: String,
     /// In written order, the root first.
     pub states: Vec<StateLook>,
+    /// The most leaves that are active at once.
+    pub regions: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,8 @@ pub struct StateLook {
     pub leaf: bool,
     /// Of an agent's active leaves, the first that is dressed gives it its look, or else the first of all.
     pub dressed: bool,
+    /// Whether a state beside it always gives the look instead.
+    pub masked: bool,
     pub look: Look,
 }
 

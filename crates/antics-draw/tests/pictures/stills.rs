@@ -88,6 +88,20 @@ fn of_parallel_states_the_one_with_a_look_is_drawn() {
 }
 
 #[test]
+fn the_legend_has_an_icon_only_for_what_can_be_drawn() {
+    // No agent is ever born, so only the legend can show a colour.
+    let has_red = |regions: &str| {
+        let regions =
+            regions.replace("RED", r##"look color "#f00""##).replace("BLUE", r##"look color "#00f""##);
+        let model = format!("world {{ size 3, 3 }}\nmachine A {{ parallel state P {{ {regions} }} }}");
+        png(&run(&model, 0)).concat().contains(&[255, 0, 0])
+    };
+    assert!(has_red("state Mood { RED }; state Coat { BLUE }"));
+    assert!(!has_red("state Coat { BLUE }; state Mood { RED }"));
+    assert!(has_red("state Coat { state On { BLUE }; state Off {} }; state Mood { RED }"));
+}
+
+#[test]
 fn a_huge_world_gives_a_bounded_picture_in_which_a_lone_agent_and_the_walls_show() {
     let model = r##"world { size 8192, 4000; tile a "."; tile b "#" solid; start { border(b); spawn A at cell(4000, 99) } }
         machine A { look color "#f00" }"##;
