@@ -44,7 +44,7 @@ pub(super) const FUNCTIONS: [(&str, &str); 48] = [
     ("handle", "handle(int)"),
     ("len", "len(list)"),
     ("count", "count(Kind), count(Kind.State) or count(tile)"),
-    ("entries", "entries(Kind.State)"),
+    ("entries", "entries(Kind.State) or entries(world.State)"),
     ("since", "since(State)"),
     ("random", "random(low..high)"),
     ("chance", "chance(0.25)"),

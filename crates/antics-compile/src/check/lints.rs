@@ -1,5 +1,7 @@
 //! Warnings about charts that are legal, but seldom do what was meant.
 
+use std::collections::BTreeSet;
+
 use antics_syntax::Node;
 
 use super::Checker;
@@ -119,6 +121,18 @@ impl Machine {
             .then(|| Diagnostic::warning(rule.span, message, hint))
     }
 
+    /// A `pop` means a pushed state round it or within its own.
+    fn pops_nothing(&self, rule: &Rule, pushed: &BTreeSet<StateId>) -> Option<Diagnostic> {
+        let (chart, own) = (&self.chart, self.chart.state(rule.state));
+        let is_idle = ways(rule).iter().any(|way| way.manner == Manner::Pop)
+            && !chart.outward(rule.state).any(|state| pushed.contains(&state))
+            && pushed.range(rule.state..own.end).next().is_none();
+        let message =
+            || format!("no rule pushes `{}` or a state round it, so this `pop` would be a fault", own.name);
+        let hint = "enter it with `-> push`, or move it into the state that is pushed";
+        is_idle.then(|| Diagnostic::warning(rule.span, message(), hint))
+    }
+
     fn crosses_regions(&self, rule: &Rule) -> Option<Diagnostic> {
         let (chart, targets) = (&self.chart, ways(rule).iter().flat_map(|way| &way.targets));
         let named: Vec<Target> = targets.copied().collect();
@@ -157,24 +171,17 @@ impl Checker<'_> {
         for machine in &self.model.machines {
             self.diagnostics
                 .extend(machine.chart.state_ids().filter_map(|state| machine.untaken_failure(state)));
-            let has = |rule: &Rule, manner| ways(rule).iter().any(|way| way.manner == manner);
-            let (pushes, mut keepers) =
-                (machine.rules.iter().any(|rule| has(rule, Manner::Push)), Vec::new());
+            let pushes = machine.rules.iter().flat_map(ways).filter(|way| way.manner == Manner::Push);
+            let pushed: BTreeSet<StateId> = pushes.map(|way| way.pushed(&machine.chart)).collect();
+            let mut keepers = Vec::new();
             for rule in &machine.rules {
-                let pop = (has(rule, Manner::Pop) && !pushes).then(|| {
-                    Diagnostic::warning(
-                        rule.span,
-                        "no rule pushes, so this `pop` would be a fault",
-                        "enter this state with `-> push`",
-                    )
-                });
                 let found = [
                     machine.idle_signal(rule),
                     machine.blocked(rule, &keepers),
                     machine.crosses_regions(rule),
                     machine.changes_owner(rule),
                     machine.never_fires(rule),
-                    pop,
+                    machine.pops_nothing(rule, &pushed),
                 ];
                 self.diagnostics.extend(found.into_iter().flatten());
                 keepers.extend(rule.is_keeper(&machine.chart).then_some(rule));
