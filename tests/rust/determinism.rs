@@ -2,7 +2,7 @@
 
 use antics_engine::{Agent, Event, MachineId, Options, Sim, StateId, Value};
 
-use crate::generate::{count, models, sums};
+use crate::generate::{count, models, seeds, sums, walkers};
 use crate::harness::{engines, for_seeds, program, start, told};
 use crate::properties::assert_legal;
 
@@ -62,6 +62,26 @@ fn generated_models_run_the_same_on_every_engine() {
         ran > total * 9 / 10 && moved > total * 8 / 10 && faulted > total / 20,
         "{ran} {moved} {faulted} of {total}"
     );
+}
+
+#[test]
+fn generated_crowds_walk_the_same_on_every_engine_whatever_is_cached() {
+    let spread = |seed| {
+        let program = program(&format!("walkers {seed}"), &walkers::model(seed));
+        let mut sims = engines().map(|options| start(&program, seed, "", options));
+        for tick in 0..20 {
+            sims[3..5].iter().for_each(|sim| _ = sim.metrics());
+            sims.iter_mut().for_each(|sim| sim.tick());
+            let hashes = sims.each_ref().map(Sim::state_hash);
+            assert!(hashes.iter().all(|hash| *hash == hashes[0]), "model {seed}, tick {tick}: {hashes:?}");
+        }
+        assert_eq!(told(&mut sims[0]), [""; 0]);
+        let Ok(Value::Float(spread)) = sims[0].metrics()[1] else { panic!("model {seed}") };
+        spread / sims[0].population() as f64
+    };
+    // They start about 4 cells from their middle.
+    let spreads = for_seeds(seeds(16), spread);
+    assert!(spreads.iter().filter(|&&spread| spread > 7.0).count() >= spreads.len() / 2, "{spreads:?}");
 }
 
 #[test]

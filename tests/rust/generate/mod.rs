@@ -4,6 +4,7 @@ pub mod charts;
 pub mod models;
 pub mod steps;
 pub mod sums;
+pub mod walkers;
 
 /// How many models a test tries. `ANTICS_MODELS` asks for more.
 pub fn count(usual: u64) -> u64 {

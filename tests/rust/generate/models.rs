@@ -1,5 +1,5 @@
 //! Well-typed models that range over the language: nested and parallel states, every kind of rule,
-//! shared writes, births, deaths, lists, references to other agents, and now and then a fault.
+//! shared writes, births, deaths, lists, references to other agents, walks, senses, fields, and now and then a fault.
 
 use fastrand::Rng;
 
@@ -52,6 +52,16 @@ impl Writer {
         }
     }
 
+    /// A list of agents, from the index.
+    fn near(&mut self, depth: u32) -> String {
+        let (agents, radius) = (self.agents(), self.one(&["1", "1.5", "3", "f"]));
+        match self.rng.u32(..3) {
+            0 => format!("at({}, {agents})", self.cell(depth)),
+            1 if self.kind.is_some() => format!("within({radius}, {agents})"),
+            _ => format!("within({radius}, {agents}, of: {})", self.cell(depth)),
+        }
+    }
+
     /// Gives `write` the name of a new int.
     fn with_local(&mut self, write: impl FnOnce(&mut Self, &str) -> String) -> String {
         self.names += 1;
@@ -81,7 +91,7 @@ impl Writer {
                 ]),
             };
         };
-        match self.rng.u32(..12) {
+        match self.rng.u32(..14) {
             0..=2 => format!("({} {} {})", self.int(d), self.one(&["+", "-", "*"]), self.int(d)),
             3 if self.rng.u32(..12) == 0 => format!("({} // {})", self.int(d), self.int(d)),
             3 => format!("({} {} {})", self.int(d), self.one(&["//", "%"]), self.one(&["2", "-3", "7"])),
@@ -100,6 +110,9 @@ impl Writer {
             }
             9 if self.functions > 0 => format!("f{}({})", self.rng.usize(..self.functions), self.int(d)),
             10 if self.kind.is_some() => "(if let m = mate { m.a + len(m.xs) + m.pos.x } else { 0 })".into(),
+            11 => format!("(sum n{d} in {} by n{d}.id + n{d}.pos.y)", self.near(d)),
+            12 if self.rng.bool() => format!("len(within(2, food, of: {}))", self.cell(d)),
+            12 => format!("grass[{}]", self.cell(d)),
             _ => self.int(0),
         }
     }
@@ -108,11 +121,13 @@ impl Writer {
         let Some(d) = depth.checked_sub(1) else {
             return self.one(&["f", "world.f", "0.25", "random(0.0..1.0)"]);
         };
-        match self.rng.u32(..6) {
+        match self.rng.u32(..8) {
             0 | 1 => format!("({} {} {})", self.float(d), self.one(&["+", "-", "*"]), self.float(d)),
             2 => format!("({} / 3)", self.int(d)),
             3 => format!("{}({})", self.one(&["sin", "abs", "sign", "atan"]), self.float(d)),
             4 => format!("distance({}, {})", self.cell(d), self.cell(d)),
+            5 => format!("(path_cost({}, {}) ?? -1)", self.cell(d), self.cell(d)),
+            6 => format!("scent[{}]", self.cell(d)),
             _ => format!("min({}, {} % 2.5)", self.float(d), self.float(d)),
         }
     }
@@ -136,7 +151,7 @@ impl Writer {
 
     fn bool(&mut self, depth: u32) -> String {
         let d = depth.saturating_sub(1);
-        match self.rng.u32(..10) {
+        match self.rng.u32(..11) {
             0 | 1 if depth > 0 => {
                 format!("({} {} {})", self.bool(d), self.one(&["and", "or", "and not"]), self.bool(d))
             }
@@ -147,6 +162,10 @@ impl Writer {
             6 if self.rng.bool() => format!("(self is {})", self.own_state()),
             6 => format!("(since({}) > 2 ticks)", self.own_state()),
             7 if depth > 0 => format!("({} in {})", self.int(d), self.list(d)),
+            8 if depth > 0 => {
+                let limits = self.one(&["", ", range: 4", ", facing: vec2(1, f), cone: 120"]);
+                format!("sees({}, from: {}{limits})", self.cell(d), self.cell(d))
+            }
             _ => format!("({} {} {})", self.int(d), self.one(&["<", "<=", "==", "!=", ">"]), self.int(d)),
         }
     }
@@ -158,7 +177,7 @@ impl Writer {
 
     fn statement(&mut self, place: Place, depth: u32) -> String {
         let (d, is_agent) = (depth.saturating_sub(1), place != Place::World);
-        match self.rng.u32(..30) {
+        match self.rng.u32(..32) {
             0 | 1 if depth > 0 => {
                 format!("if {} {} else {}", self.bool(2), self.block(place, d), self.block(place, d))
             }
@@ -214,6 +233,8 @@ impl Writer {
                     .into()
             }
             23 => format!("bump({})", self.int(1)),
+            24 => format!("scent[{}] += 1.5", self.cell(1)),
+            25 => format!("grass[{}] = {} % 9", self.cell(1), self.int(1)),
             _ => format!("{} = {} % 100", self.one(&["a", "b"]), self.int(3)),
         }
     }
@@ -239,7 +260,7 @@ impl Writer {
     /// A state's members, with the states numbered `inner` somewhere inside. Each state counts its entries and exits.
     fn body(&mut self, mut inner: std::ops::Range<usize>) -> String {
         let place = if self.kind.is_some() { Place::Rule } else { Place::World };
-        let mut members = Vec::new();
+        let (mut members, is_state) = (Vec::new(), inner.start > 0);
         while let Some(number) = inner.next() {
             let end = self.rng.usize(inner.start..=inner.end);
             let flavour = if end > inner.start + 1 && self.rng.bool() { "parallel " } else { "" };
@@ -262,7 +283,16 @@ impl Writer {
             };
             members.insert(self.rng.usize(..=members.len()), member);
         }
+        if self.kind.is_some() && is_state && self.rng.u32(..3) == 0 {
+            members.push(self.walks());
+        }
         members.join("\n")
+    }
+
+    fn walks(&mut self) -> String {
+        let goal = if self.rng.u32(..4) == 0 { "mate".into() } else { self.cell(1) };
+        let manner = self.one(&["", "", ", within: 1", ", pace: 2 ticks"]);
+        format!("do {{ repeat {{ try {{ timeout 6 ticks {{ walk_to({goal}{manner}); b += 1 }} }} }} }}")
     }
 
     fn machine(&mut self, states: usize) -> String {
@@ -287,8 +317,10 @@ impl Writer {
     fn model(&mut self) -> String {
         let (wrap, solid) = (self.one(&["", "wrap"]), self.one(&["", "solid"]));
         let (ants, border) = (self.rng.u32(1..140), self.one(&["", "border(wall)"]));
+        let moves = self.one(&["", "moves 4"]);
         let mut text = format!(
-            "param gain = 2\nworld {{\nsize 9, 7 {wrap}\ntile ground\ntile wall solid\ntile food\nstart {{\n{border}\n\
+            "param gain = 2\nworld {{\nsize 9, 7 {wrap}\n{moves}\ntile ground\ntile wall solid opaque\ntile food cost 2.5\n\
+             field scent spread 0.3 fade 0.1\nfield grass: int\nstart {{\n{border}\n\
              repeat 9 {{ place(food, ground) }}\n\
              for i in 0..<{ants} {{ spawn Ant(i) at cell(i % 9, i % 7) }}\nfor i in 0..<12 {{ spawn Bee(i) at cell(i % 9, i % 7) }}\n}}\n{}\n}}\n",
             self.machine(self.states[0])
