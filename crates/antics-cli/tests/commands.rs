@@ -346,3 +346,33 @@ fn a_long_run_shows_progress_and_ctrl_c_leaves_its_files_whole() {
         gif::DecodeOptions::new().read_info(fs::File::open(folder.0.path().join("g")).unwrap()).unwrap();
     assert!(frames.into_iter().map(Result::unwrap).count() > 0);
 }
+
+const KEEP: &str = r#"<map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
+  <layer name="Walls" width="3" height="2"><data encoding="csv">0,1,0,0,0,0</data></layer>
+  <layer name="Moat" width="3" height="2"><data encoding="csv">0,1,0,0,1,0</data></layer>
+  <objectgroup name="Things"><object name="gate" x="4" y="4"><point/></object></objectgroup>
+</map>"#;
+
+#[test]
+fn map_lists_what_a_file_holds() {
+    let folder = Folder::with(&[("keep.tmx", KEEP), ("cut.tmx", &KEEP[..150]), ("ragged.txt", "..\n.")]);
+    let layers = [("Walls", "tile", 1), ("Moat", "tile", 2), ("Things", "object", 1)]
+        .map(|(name, kind, count)| json!({"name": name, "kind": kind, "count": count}));
+    assert_eq!(folder.json("map keep.tmx"), json!({"width": 3, "height": 2, "layers": layers}));
+    let out = folder.run("map keep.tmx").out;
+    assert!(out.starts_with("Tiled map, 3 x 2 cells") && out.contains("marks\n  gate"), "{out}");
+    folder.fails("map cut.tmx", 1, &["cut.tmx", "cut off"]);
+    folder.fails("map ragged.txt", 1, &["ragged.txt", "row 2 has 1"]);
+}
+
+#[test]
+fn map_finds_a_path_round_what_blocks() {
+    let folder = Folder::with(&[("keep.tmx", KEEP), ("pond.txt", ".~.\n.#.")]);
+    let round = json!({"cost": 4.0, "cells": [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0]]});
+    assert_eq!(folder.json("map keep.tmx --path 0,0 2,0"), round);
+    assert_eq!(folder.json("map keep.tmx --path 0,0 2,0 --solid Moat"), json!({"cost": null}));
+    assert_eq!(folder.json("map pond.txt --path 0,0 2,0 --solid ~"), round);
+    assert_eq!(folder.run("map pond.txt --path 0,0 2,0").out, "cost 2.00, through 3 cells\n0,0 1,0 2,0\n");
+    folder.fails("map keep.tmx --path 0,0 2,0 --solid Moats", 2, &["`Moat`"]);
+    folder.fails("map keep.tmx --path 0,0 -1,0", 2, &["-1,0 is off the map"]);
+}

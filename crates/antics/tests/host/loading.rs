@@ -80,3 +80,38 @@ fn a_chart_loads_and_is_refused_by_its_own_lines() {
     let error = chart("<state id=\"shut\">\n<invoke src=\"other\"/></state>").unwrap_err();
     assert_eq!(error.messages()[0].line(), 3, "{error}");
 }
+
+#[cfg(feature = "maps")]
+#[test]
+fn a_tiled_map_loads_with_the_tileset_beside_it() {
+    let model = r#"world {
+      map "lib/yard.tmx"
+      tile floor
+      tile wall solid from property "solid"
+      start { spawn Dog at marks("kennel")[0] }
+    }
+    machine Dog { state Out { do { try { walk_to(cell(2, 0)) } } } }"#;
+    let map = r#"<map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
+      <tileset firstgid="1" source="fence.tsx"/>
+      <layer name="Yard" width="3" height="2"><data encoding="csv">0,1,0,0,0,0</data></layer>
+      <objectgroup name="Things"><object name="kennel" x="4" y="4"><point/></object></objectgroup>
+    </map>"#;
+    let tileset = r#"<tileset name="fence" tilewidth="8" tileheight="8" tilecount="1" columns="1">
+      <tile id="0"><properties><property name="solid" type="bool" value="true"/></properties></tile>
+    </tileset>"#;
+    let files = [("dog.antics", model), ("lib/yard.tmx", map), ("lib/fence.tsx", tileset)];
+
+    let mut sim = Model::load(folder("tiled", &files).join("dog.antics")).unwrap().start(1).unwrap();
+    let dog = sim.agents("Dog").unwrap()[0];
+    let walked = [(); 4].map(|()| {
+        sim.tick();
+        sim.pos(dog).unwrap()
+    });
+    assert_eq!(walked, [[0, 1], [1, 1], [2, 1], [2, 0]]);
+
+    let error = Model::load(folder("no tileset", &files[..2]).join("dog.antics")).unwrap_err();
+    assert!(
+        ["yard.tmx", "fence.tsx"].iter().all(|name| error.messages()[0].text().contains(name)),
+        "{error}"
+    );
+}
