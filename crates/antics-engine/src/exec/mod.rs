@@ -11,6 +11,7 @@ mod senses;
 pub mod simd;
 mod terrain;
 pub mod undo;
+mod walks;
 
 use std::ops::RangeInclusive;
 

@@ -1,11 +1,10 @@
 //! The instructions that look round the grid.
 
-use antics_compile::program::{Class, MachineId, Reg, Routine, SenseOp, StateId, stride};
-use antics_grid::{Cell, Stride};
+use antics_compile::program::{Class, MachineId, Reg, Routine, SenseOp, StateId};
+use antics_grid::Cell;
 
-use super::operations::draw;
 use super::simd::prefetch;
-use super::{Env, File};
+use super::{Env, File, walks};
 use crate::Cause;
 use crate::disc::Disc;
 
@@ -65,10 +64,10 @@ pub fn execute<'p>(
         SenseOp::PathCost => {
             file.set_float(outs[0], env.paths().cost(grid, given.cell(0), given.cell(2)).unwrap_or(-1.0))
         }
-        SenseOp::Stride => outs
-            .into_iter()
-            .zip(next_stride(&given, env, row))
-            .for_each(|(out, word)| file.set_int(out, word)),
+        SenseOp::Stride => {
+            let words = walks::next_stride(env, row, given.cell(0), given.int(2), given.int(3));
+            outs.into_iter().zip(words).for_each(|(out, word)| file.set_int(out, word));
+        }
     }
     Ok(())
 }
@@ -102,36 +101,4 @@ fn tiles<'p>(given: &Given<impl File>, env: &mut impl Env<'p>) -> Result<i32, Ca
     // One more than fits is enough for the fault.
     let words: Vec<i32> = cells.take((room / 2 + 1).min(grid.count(tile) as usize)).flatten().collect();
     if words.is_empty() { Ok(0) } else { env.lists().push_all(0, &words) }
-}
-
-/// How a walk stands, the offset of its next move, and whether an agent has been in its way.
-#[inline]
-fn next_stride<'p>(given: &Given<impl File>, env: &mut impl Env<'p>, row: usize) -> [i32; 4] {
-    let (grid, from, goal, within) = (&env.common().grid, env.own().pos(row), given.cell(0), given.int(2));
-    let mut to = match env.paths().next(grid, from, goal, within) {
-        Stride::Arrived => return [stride::ARRIVED, 0, 0, 0],
-        Stride::NoPath => return [stride::NO_PATH, 0, 0, 0],
-        Stride::Step(to) => to,
-    };
-    // Once blocked it keeps minding the others, or its next step would lead straight back.
-    let was_blocked = given.int(3) != 0 || (env.machine().solid && grid.is_occupied(to));
-    if was_blocked {
-        // Others move on, so one that only they hem in comes as near as it can, and waits.
-        if let Stride::Step(round) = env.paths().detour(grid, from, goal, within) {
-            to = round;
-        }
-        if grid.is_occupied(to) {
-            to = give_way(env, row).unwrap_or(to);
-        }
-    }
-    [stride::STEPS, to[0] - from[0], to[1] - from[1], was_blocked.into()]
-}
-
-/// Two that block each other in a door would wait for ever, so now and then one that is stuck steps to a free side.
-fn give_way<'p>(env: &mut impl Env<'p>, row: usize) -> Option<Cell> {
-    const SIDES: [Cell; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
-    let bits = draw(env, row) as u32;
-    let (grid, from) = (&env.common().grid, env.own().pos(row));
-    // Half of the draws name no side.
-    SIDES.get((bits >> 29) as usize).map(|&side| grid.step(from, side)).filter(|&to| grid.is_open(to))
 }
