@@ -153,6 +153,32 @@ fn an_infinite_map_moves_tiles_and_marks_alike() {
 }
 
 #[test]
+fn an_offset_moves_a_tile_to_the_cell_that_holds_its_middle() {
+    let moved = |offset: &str| {
+        let text = walls(r#"<data encoding="csv">0,1,0,0,0,0</data>"#);
+        let text =
+            text.replace("<layer", &format!("<group {offset}><layer")).replace("</map>", "</group></map>");
+        tiles(&[("a.tmx", &text)], WALLS)
+    };
+    assert_eq!(moved(r#"offsetx="-10" offsety="6""#), "000 100");
+    assert_eq!(moved(r#"offsetx="-5" offsety="5""#), "010 000");
+    assert_eq!(moved(r#"offsetx="1e300""#), "000 000");
+}
+
+#[test]
+fn a_text_map_may_have_any_line_ends_and_stray_spaces() {
+    let read = |text: &str| tiles(&[("a", text)], r##"tile floor ". "; tile wall "#@" solid"##);
+    for header in ["", "type octile\nheight 2\nwidth 2\nmap\n"] {
+        let text = format!("{header}.@\n@.\n");
+        for end in ["\r", "\r\n", " \n", "\t \r\n"] {
+            assert_eq!(read(&text.replace('\n', end)), "01 10", "{end:?}");
+        }
+        assert_eq!([read(&format!("{text}   \n")), read(&text.replace(".@", ".@ "))], ["01 10"; 2]);
+    }
+    assert_eq!([read("# \n##\n"), read(" # \n## \n")], ["10 11", "010 110"]);
+}
+
+#[test]
 fn an_ldtk_level_is_chosen_by_name() {
     let project = r#"{"defaultGridSize":8,"defs":{"layers":[{"uid":1,"intGridValues":[{"value":2,"identifier":"lava"}]}]},
         "levels":[{"identifier":"Top","pxWid":8,"pxHei":8,"layerInstances":[]},
@@ -167,6 +193,9 @@ fn an_ldtk_level_is_chosen_by_name() {
         tile roost from layer "Things""#;
     assert_eq!(tiles(&files, members), "1122 1123");
     assert_eq!([marks(&files, "Bat"), marks(&files, "patrol")], ["[(3, 1)]", "[(2, 0), (0, 1)]"]);
+    assert_eq!(marks(&files, "Bat.patrol"), marks(&files, "patrol"));
+    assert!(messages(&world(&files, r#"let a = marks("Rock.patrol")"#))[0].contains("no object"));
+    assert_eq!(Files(&files).map("w.ldtk#Cave").unwrap().mark_counts(), [("Bat", 1), ("patrol", 2)].into());
     assert_eq!(tiles(&files[1..], "tile air"), "0");
     assert!(Files(&files).map("w.ldtk#cave").unwrap_err().ends_with("did you mean `Cave`?"));
     assert_eq!(Files(&files[..2]).map("w.ldtk").unwrap_err(), "its level `w/Cave.ldtkl`: no such file");
@@ -196,6 +225,9 @@ fn a_wrong_name_gets_the_right_one() {
         ),
         (r#"tile a from property "kinds""#, "has no property called `kinds`; did you mean `kind`?"),
         (r#"tile a from property "kind" = "lava""#, "is never `lava` in `maps/town.tmx`; it has `water`"),
+        (r#"tile a from layer "Ground" = 4"#, "it has `11`, `12`, `13`, `loot`"),
+        (r#"tile a from layer "Walls""#, "the first tile fills the whole map"),
+        ("var a = height", "the map's height is `cells[-1].y + 1`"),
         (r#"tile a from layer "Walls" = a"#, "a map's value is plain text"),
         (r#"let a = marks("gaurd")"#, "no object, class or layer called `gaurd`; did you mean `guard`?"),
     ] {
@@ -235,7 +267,9 @@ fn a_bad_file_gets_one_message_with_its_name_and_the_cause() {
         let found = messages(&compiled);
         assert!(compiled.program.is_none() && found.len() == 1, "{cause}: {found:?}");
         assert!(found[0].contains("`level`") && found[0].contains(cause), "{cause}: {found:?}");
+        assert!(!found[0].contains("by its path"), "{found:?}");
     }
+    assert_eq!(Files(&[("a.antics", "..")]).map("a.antics").unwrap_err(), "it is a model, not a map");
 }
 
 #[test]

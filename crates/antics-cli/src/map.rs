@@ -1,6 +1,6 @@
 //! `antics map`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use antics_compile::closest;
@@ -14,6 +14,8 @@ use crate::console::{self, Failure, cause, counted, grouped, printable};
 
 /// A layer, class or property blocks a path if one of its words starts so.
 const BLOCKING: [&str; 6] = ["collision", "collid", "wall", "solid", "obstacle", "block"];
+/// Unless one of these comes before it.
+const DENIALS: [&str; 3] = ["no", "non", "not"];
 const BLOCKING_GLYPH: char = '#';
 
 #[derive(clap::Args)]
@@ -42,7 +44,7 @@ pub fn map(Inspect { file, path, solid, json }: &Inspect) -> Result<(), Failure>
     let map = antics_import::map(&file.replace('\\', "/"), &read)
         .map_err(|cause| Failure::File(format!("cannot read `{file}`: {cause}")))?;
     let result = match path[..] {
-        [from, to] => shown_route(route(&map, solid, from, to)?, *json),
+        [from, to] => shown_route(route(&map, solid, [from, to], *json)?, *json),
         _ if *json => contents_as_json(&map),
         _ => contents(&map),
     };
@@ -78,7 +80,7 @@ fn contents(map: &Map) -> String {
     let layers = map.contents.iter().map(|entry| (format!("{:8}  {}", entry.kind, entry.name), entry.count));
     table("layers", layers, &mut lines);
     table("glyphs", tally(map.glyphs.iter()), &mut lines);
-    table("marks", tally(map.mark_names()), &mut lines);
+    table("marks", map.mark_counts().into_iter().map(|(name, count)| (name.into(), count)), &mut lines);
     if !map.art.missing.is_empty() {
         lines.push("\nimages that cannot be read, which costs only their art".into());
         lines.extend(map.art.missing.iter().map(|(path, cause)| format!("  {path}: {cause}")));
@@ -102,7 +104,12 @@ fn table(title: &str, rows: impl Iterator<Item = (String, usize)>, lines: &mut V
     }
 }
 
-fn route(map: &Map, solid: &[String], from: Cell, to: Cell) -> Result<Option<Route>, Failure> {
+fn route(
+    map: &Map,
+    solid: &[String],
+    [from, to]: [Cell; 2],
+    is_quiet: bool,
+) -> Result<Option<Route>, Failure> {
     let [width, height] = map.size;
     if let Some([x, y]) = [from, to].into_iter().find(|&cell| map.index(cell).is_none()) {
         let last = format!("{},{}", width - 1, height - 1);
@@ -110,7 +117,7 @@ fn route(map: &Map, solid: &[String], from: Cell, to: Cell) -> Result<Option<Rou
             "the cell {x},{y} is off the map, which runs from 0,0 to {last}"
         )));
     }
-    let walls = walls(map, solid)?;
+    let walls = walls(map, solid, is_quiet)?;
     if let Some([x, y]) =
         [from, to].into_iter().find(|&cell| map.index(cell).is_some_and(|index| walls[index]))
     {
@@ -139,8 +146,14 @@ fn shown_route(route: Option<Route>, as_json: bool) -> String {
 }
 
 /// Which cells block, row by row.
-fn walls(map: &Map, named: &[String]) -> Result<Vec<bool>, Failure> {
+fn walls(map: &Map, named: &[String], is_quiet: bool) -> Result<Vec<bool>, Failure> {
     if !map.glyphs.is_empty() {
+        if let Some(glyphs) =
+            named.iter().find(|glyphs| !map.glyphs.iter().any(|&glyph| glyphs.contains(glyph)))
+        {
+            let message = format!("the map has no glyph in `{glyphs}`; leave out `--path` to list them");
+            return Err(Failure::Usage(message));
+        }
         let blocks = |&glyph: &char| match map.format {
             _ if !named.is_empty() => named.iter().any(|glyphs| glyphs.contains(glyph)),
             Format::MovingAi => !Map::is_ground(glyph),
@@ -161,37 +174,42 @@ fn walls(map: &Map, named: &[String]) -> Result<Vec<bool>, Failure> {
         layers.for_each(|layer| map.paint_layer(layer, None, paint));
     }
     if named.is_empty() {
-        paint_likely_walls(map, paint);
+        let taken: Vec<_> = paint_likely_walls(map, paint).iter().map(|name| format!("`{name}`")).collect();
         if !walls.contains(&true) {
             console::say("note: nothing on this map is named like a wall; name a layer with `--solid`");
+        } else if !is_quiet {
+            console::say(&printable(&format!(
+                "note: taken as walls: {}; `--solid` names others",
+                taken.join(", ")
+            )));
         }
     }
     Ok(walls)
 }
 
-/// A map that has a layer for collisions means that alone: its `Walls` are then only art.
-fn paint_likely_walls(map: &Map, paint: &mut impl FnMut(usize)) {
+/// Gives the names that it went by. A map that has a layer for collisions means that alone: its `Walls` are then only art.
+fn paint_likely_walls<'m>(map: &'m Map, paint: &mut impl FnMut(usize)) -> BTreeSet<&'m str> {
     let is_like = |name: &str, starts: &[&str]| {
         let name = name.to_lowercase();
-        name.split(|c: char| !c.is_alphabetic())
+        let words = name.split(|c: char| !c.is_alphabetic());
+        words
+            .take_while(|word| !DENIALS.contains(word))
             .any(|word| starts.iter().any(|start| word.starts_with(start)))
     };
     let layers = |starts: &'static [&str]| {
         // A path has the level's name in it, which says nothing of the layer.
-        let is_named = move |name: &String| !name.contains('/') && is_like(name, starts);
-        map.layers.iter().filter(move |layer| layer.names.iter().any(is_named))
+        let is_named = move |name: &&String| !name.contains('/') && is_like(name, starts);
+        map.layers.iter().filter_map(move |layer| Some((layer, layer.names.iter().find(is_named)?.as_str())))
     };
     let for_collisions = &BLOCKING[..2];
     let starts = if layers(for_collisions).next().is_some() { for_collisions } else { &BLOCKING };
-    layers(starts).for_each(|layer| map.paint_layer(layer, None, paint));
-    map.paint_property(
-        |name, value| {
-            if name == "class" {
-                is_like(value, starts)
-            } else {
-                is_like(name, &BLOCKING) && Map::is_set(value)
-            }
-        },
-        paint,
-    );
+    let blocks = |name: &str, value: &str| match name {
+        "class" => is_like(value, starts),
+        _ => is_like(name, &BLOCKING) && Map::is_set(value),
+    };
+    layers(starts).for_each(|(layer, _)| map.paint_layer(layer, None, paint));
+    map.paint_property(blocks, paint);
+    let properties = map.properties().filter(|(name, value)| blocks(name, value));
+    let properties = properties.map(|(name, value)| if name == "class" { value } else { name }.as_str());
+    layers(starts).map(|(_, name)| name).chain(properties).collect()
 }

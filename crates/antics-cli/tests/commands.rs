@@ -374,5 +374,9 @@ fn map_finds_a_path_round_what_blocks() {
     assert_eq!(folder.json("map pond.txt --path 0,0 2,0 --solid ~"), round);
     assert_eq!(folder.run("map pond.txt --path 0,0 2,0").out, "cost 2.00, through 3 cells\n0,0 1,0 2,0\n");
     folder.fails("map keep.tmx --path 0,0 2,0 --solid Moats", 2, &["`Moat`"]);
+    folder.fails("map pond.txt --path 0,0 2,0 --solid X", 2, &["no glyph in `X`"]);
+    assert!(folder.run("map keep.tmx --path 0,0 2,0").err.contains("taken as walls: `Walls`;"));
+    let denied = Folder::with(&[("keep.tmx", &KEEP.replace("Moat", "No collision"))]);
+    assert_eq!(denied.json("map keep.tmx --path 0,0 2,0"), round);
     folder.fails("map keep.tmx --path 0,0 -1,0", 2, &["-1,0 is off the map"]);
 }

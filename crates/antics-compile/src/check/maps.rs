@@ -53,9 +53,18 @@ impl<'a> Checker<'a> {
         let span = file.span();
         let user = self.paths.iter().rfind(|path| path.text.start <= span.start as usize)?;
         let path = uses::beside(&user.path, &self.plain_text(file)?);
-        let hint = "give a Tiled, LDtk, Moving AI or ASCII map, by its path from the folder of this file";
         let read = self.files.map(&path);
-        let refuse = |cause| self.error(span, format!("cannot read `{path}`: {cause}"), hint);
+        let refuse = |cause| {
+            let is_there = |path| self.files.read(path).is_ok();
+            let hint = match is_there(&path) || path.rsplit_once('#').is_some_and(|(file, _)| is_there(file))
+            {
+                true => "mend the file, or save it again from its editor",
+                false => {
+                    "give a Tiled, LDtk, Moving AI or ASCII map, by its path from the folder of this file"
+                }
+            };
+            self.error(span, format!("cannot read `{path}`: {cause}"), hint)
+        };
         let map = read.map_err(refuse).ok()?;
         if let [(image, cause), others @ ..] = &map.art.missing[..] {
             let others =
@@ -85,7 +94,7 @@ impl<'a> Checker<'a> {
             }
         };
         let Some(found) = map.marks(&name) else {
-            let hint = way_to(&name, map.mark_names().chain(layer_names(&map)));
+            let hint = way_to(&name, map.mark_counts().into_keys().chain(layer_names(&map)));
             return self.error(
                 argument.span(),
                 format!("the map has no object, class or layer called `{name}`"),
@@ -96,12 +105,7 @@ impl<'a> Checker<'a> {
             let hint = "give them a tile, with `from layer`";
             return self.error(span, format!("`{name}` marks over {MAX_MARKS} cells"), hint);
         }
-        // A point on the right or bottom edge is still on the map.
-        let onto_map =
-            |cell: &[i32; 2]| [0, 1].map(|axis| cell[axis] - i32::from(cell[axis] == map.size[axis]));
-        let (cells, off): (Vec<_>, Vec<_>) =
-            found.iter().map(onto_map).partition(|&cell| map.index(cell).is_some());
-        if let Some([x, y]) = off.first() {
+        if let Some([x, y]) = found.iter().find(|&&mark| map.marked_cell(mark).is_none()) {
             let message = format!("`{name}` marks the cell ({x}, {y}), which is off the map");
             self.diagnostics.push(Diagnostic::warning(span, message, "such cells are left out of the list"));
         }
@@ -112,7 +116,8 @@ impl<'a> Checker<'a> {
                 span,
             )
         };
-        expr(ExprKind::List(cells.into_iter().map(cell).collect()), Type::list(Type::Cell), span)
+        let cells = found.into_iter().filter_map(|mark| map.marked_cell(mark));
+        expr(ExprKind::List(cells.map(cell).collect()), Type::list(Type::Cell), span)
     }
 }
 

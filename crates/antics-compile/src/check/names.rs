@@ -293,6 +293,12 @@ impl Checker<'_> {
             _ if matches!(name, "left" | "right" | "up" | "down") && self.has_grid && elsewhere.is_none() => {
                 "a direction is an offset: right is `cell(1, 0)`, and down is `cell(0, 1)`".into()
             }
+            _ if matches!(name, "width" | "height")
+                && elsewhere.is_none()
+                && self.model.terrain.is_some() =>
+            {
+                format!("the map's {name} is `cells[-1].{} + 1`", if name == "width" { "x" } else { "y" })
+            }
             _ if matches!(name, "width" | "height") && elsewhere.is_none() => {
                 format!("declare it with `param {name} = …`, and use that in `size`")
             }

@@ -1,6 +1,6 @@
 //! An editor's layers and objects, and the cells that a name or a property picks from them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Map, Shape};
@@ -98,7 +98,12 @@ impl Map {
     pub fn marks(&self, name: &str) -> Option<Vec<Cell>> {
         let objects = || self.layers.iter().flat_map(|layer| &layer.objects);
         let named = objects().filter(|object| object.names.iter().any(|own| own == name));
-        let routes = objects().flat_map(|object| &object.routes).filter(|(own, _)| own == name);
+        let routes = objects().flat_map(|object| {
+            let is_owner = |owner: &str| object.names.iter().any(|own| own == owner);
+            let field =
+                name.rsplit_once('.').filter(|(owner, _)| is_owner(owner)).map_or(name, |(_, field)| field);
+            object.routes.iter().filter(move |(own, _)| own == field)
+        });
         let layers = self.layers.iter().filter(|layer| layer.is_called(name)).map(|layer| {
             let objects = layer.objects.iter().flat_map(|object| &object.marks);
             let mut cells: Vec<Cell> = layer.cells.iter().map(|(cell, _)| *cell).collect();
@@ -111,11 +116,25 @@ impl Map {
             .or_else(|| joined(layers.collect()))
     }
 
-    /// The names that [`Map::marks`] finds objects by, some more than once.
-    pub fn mark_names(&self) -> impl Iterator<Item = &str> {
-        let objects = self.layers.iter().flat_map(|layer| &layer.objects);
-        let names =
-            objects.flat_map(|object| object.names.iter().chain(object.routes.iter().map(|(name, _)| name)));
-        names.map(String::as_str)
+    /// The cell of a mark, unless it is off the map. A point on the right or bottom edge is still on it.
+    pub fn marked_cell(&self, mark: Cell) -> Option<Cell> {
+        let cell = [0, 1].map(|axis| mark[axis] - i32::from(mark[axis] == self.size[axis]));
+        self.index(cell).map(|_| cell)
+    }
+
+    /// The names that [`Map::marks`] finds objects and their fields by, and how many cells of the map each gives.
+    pub fn mark_counts(&self) -> BTreeMap<&str, usize> {
+        let count = |marks: &[Cell]| marks.iter().filter_map(|&mark| self.marked_cell(mark)).count();
+        let (mut named, mut counts) = (BTreeMap::new(), BTreeMap::new());
+        for object in self.layers.iter().flat_map(|layer| &layer.objects) {
+            for name in object.names.iter().map(String::as_str).collect::<BTreeSet<_>>() {
+                *named.entry(name).or_default() += count(&object.marks);
+            }
+            for (name, cells) in &object.routes {
+                *counts.entry(name.as_str()).or_default() += count(cells);
+            }
+        }
+        counts.append(&mut named);
+        counts
     }
 }

@@ -20,9 +20,14 @@ impl Map {
     pub fn from_text(bytes: &[u8]) -> Result<Map, String> {
         let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         let text = text.ok_or("it is not text in UTF-8")?.trim_start_matches('\u{feff}');
-        let lines: Vec<&str> = text.trim_end_matches(['\r', '\n']).lines().collect();
+        let lines: Vec<&str> = lines(text.trim_end_matches(['\r', '\n'])).collect();
+        let trimmed: Vec<&str> = self::lines(text.trim_end()).map(str::trim_end).collect();
+        // Spaces at the ends of rows are cells only if the map has others, or needs them to be a rectangle.
+        let are_stray =
+            is_rectangle(&trimmed) && !(is_rectangle(&lines) && trimmed.iter().any(|row| row.contains(' ')));
         match lines.first() {
-            Some(first) if first.starts_with("type ") => moving_ai(&lines),
+            Some(first) if first.starts_with("type ") => moving_ai(&trimmed),
+            _ if are_stray => Map::from_rows(&trimmed),
             _ => Map::from_rows(&lines),
         }
     }
@@ -42,6 +47,15 @@ impl Map {
     pub fn is_ground(glyph: char) -> bool {
         matches!(glyph, '.' | 'G' | 'S')
     }
+}
+
+/// They may end in any system's way.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
+fn is_rectangle(rows: &[&str]) -> bool {
+    rows.first().is_some_and(|first| ragged(rows, first.chars().count()).is_none())
 }
 
 /// The first row of another width, and its own.

@@ -16,6 +16,9 @@ pub fn read(name: &str, read: Read) -> Result<Map, String> {
         _ => (name, None),
     };
     let bytes = read(path)?;
+    if path.ends_with(".antics") {
+        return Err("it is a model, not a map".into());
+    }
     if Map::editor(path, &bytes).is_none() {
         return Map::from_text(&bytes);
     }

@@ -1,5 +1,7 @@
 //! `from layer` and `from property`: the tiles of a map that comes from an editor.
 
+use std::collections::BTreeSet;
+
 use antics_grid::map::{Layer, Map};
 use antics_syntax::{Kind, Node};
 
@@ -24,7 +26,13 @@ impl Checker<'_> {
         let mut cells = vec![0; map.area()];
         for (tile, node) in (0..=u8::MAX).zip(tiles) {
             for from in node.all(Kind::From).filter(|from| !from.holds(Kind::Error)) {
+                let said = self.diagnostics.len();
                 self.bind(map, file, from, &mut |index| cells[index] = tile);
+                if tile == 0 && self.diagnostics.len() == said {
+                    let message = "the first tile fills the whole map, so this `from` does nothing";
+                    let hint = "declare the floor before it, as in `tile floor`";
+                    self.diagnostics.push(Diagnostic::warning(from.span(), message, hint));
+                }
             }
         }
         cells
@@ -53,7 +61,7 @@ impl Checker<'_> {
                 return None;
             }
             layers.iter().for_each(|layer| map.paint_layer(layer, value.as_deref(), paint));
-            layers.into_iter().flat_map(values_in).collect()
+            if is_used { Vec::new() } else { layers.into_iter().flat_map(values_in).collect() }
         } else {
             let values: Vec<_> =
                 map.properties().filter(|(own, _)| *own == name).map(|(_, value)| value.clone()).collect();
@@ -111,5 +119,7 @@ fn values_in(layer: &Layer) -> Vec<String> {
     let classes =
         layer.legend.values().flatten().filter(|(name, _)| name == "class").map(|(_, class)| class.clone());
     let objects = layer.objects.iter().flat_map(|object| object.names.clone());
-    classes.chain(objects).chain(layer.legend.keys().map(u32::to_string)).collect()
+    let mut ids: BTreeSet<u32> = layer.legend.keys().copied().collect();
+    ids.extend(layer.cells.iter().map(|(_, id)| id));
+    classes.chain(objects).chain(ids.iter().map(u32::to_string)).collect()
 }

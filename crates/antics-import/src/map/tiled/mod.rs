@@ -161,6 +161,12 @@ impl Reader<'_> {
         } else {
             std::slice::from_ref(layer)
         };
+        // A tile belongs to the cell that holds its middle. An isometric map's offsets only move the picture.
+        let offset = if self.is_isometric { [0.0; 2] } else { own.offset };
+        let [right, down] = [0, 1].map(|axis| {
+            let cells = (offset[axis] / self.cell[axis]).clamp(-1e8, 1e8);
+            (cells.abs() - 0.5).ceil().copysign(cells) as i32
+        });
         let mut cells = Vec::new();
         for chunk in chunks {
             let side = |key, axis: usize| chunk.whole(key).unwrap_or(self.map.size[axis].into());
@@ -170,7 +176,7 @@ impl Reader<'_> {
             let ids = data::ids(layer, &chunk["data"], (width * height) as usize)?;
             for (index, id) in (0..).zip(ids).filter(|(_, id)| id & ID != 0) {
                 let [x, y] = [left + index % width, top + index / width];
-                cells.push(([x, y], id & ID));
+                cells.push(([x + right, y + down], id & ID));
                 if let Some(set) = self.tilesets.of(id).filter(|_| own.opacity > 0.0) {
                     let corner = [
                         f64::from(x) * self.cell[0] + own.offset[0],
