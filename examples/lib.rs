@@ -35,6 +35,14 @@ pub const EXAMPLES: &[Example] = &[
         text: include_str!("ghosts.antics"),
         files: &[("ghosts.png", include_bytes!("ghosts.png"))],
     },
+    Example {
+        name: "stealth",
+        text: include_str!("stealth.antics"),
+        files: &[
+            ("stealth.tmx", include_bytes!("stealth.tmx")),
+            ("stealth.png", include_bytes!("stealth.png")),
+        ],
+    },
 ];
 
 impl Example {
