@@ -26,8 +26,12 @@ impl Member {
         Member { cell: cell.map(|at| at as u16), number, seat: (seat.chunk * CHUNK_ROWS + seat.row) as u32 }
     }
 
-    fn cell(self) -> Cell {
-        self.cell.map(i32::from)
+    #[inline(always)]
+    fn offer(&self, disc: Disc, visit: &mut impl FnMut(Seat, i32)) {
+        let seat = self.seat as usize;
+        if disc.contains(self.cell.map(i32::from)) && self.seat != NONE {
+            visit(Seat { chunk: seat / CHUNK_ROWS, row: seat % CHUNK_ROWS }, self.number);
+        }
     }
 }
 
@@ -153,18 +157,14 @@ impl Crowd {
     /// Visits the seat and number of each agent in the disc, in no useful order. Some may come twice.
     #[inline]
     pub fn each(&self, disc: Disc, mut visit: impl FnMut(Seat, i32)) {
-        let mut offer = |member: &Member| {
-            let seat = member.seat as usize;
-            if disc.contains(member.cell()) && member.seat != NONE {
-                visit(Seat { chunk: seat / CHUNK_ROWS, row: seat % CHUNK_ROWS }, member.number);
-            }
-        };
         let first_late = self.members.len() - self.earlier.len();
         self.each_run(disc, |squares| {
-            self.sorted(&squares).iter().for_each(&mut offer);
+            for member in self.sorted(&squares) {
+                member.offer(disc, &mut visit);
+            }
             for mut place in self.latest.get(squares).unwrap_or_default().iter().copied() {
                 while place != NONE {
-                    offer(&self.members[place as usize]);
+                    self.members[place as usize].offer(disc, &mut visit);
                     place = self.earlier[place as usize - first_late];
                 }
             }

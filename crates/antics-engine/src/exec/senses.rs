@@ -20,6 +20,7 @@ impl<F: File> Given<'_, F> {
         [self.int(index), self.int(index + 1)]
     }
 
+    #[inline(always)]
     fn disc<'e, 'p>(&self, env: &'e impl Env<'p>) -> Option<Disc<'e>> {
         Disc::new(&env.common().grid, self.cell(0), self.1.float(self.0[2].1))
     }
