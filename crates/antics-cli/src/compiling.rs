@@ -85,6 +85,12 @@ impl Built {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// A line each.
+    pub fn warnings(&self) -> Vec<String> {
+        let warnings = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Error);
+        warnings.take(MOST_MESSAGES).map(|warning| console::placed(&self.source, warning)).collect()
+    }
+
     /// The program, or its first error on one line.
     pub fn program(&self) -> Result<Arc<Program>, String> {
         self.program.clone().ok_or_else(|| {

@@ -35,7 +35,7 @@ fn play_model(model: &Model, Play { record, start: flags }: &Play) -> Result<(),
     let files = model.files();
     let is_watched = files.first().is_some_and(|(own, _)| crate::input::expect_file(own).is_ok());
     let watch = if is_watched { Watch::new(files) } else { Watch::default() };
-    let first = edition(model.program.clone(), model.bundle.clone(), flags);
+    let first = edition(model.program.clone(), model.bundle.clone(), Vec::new(), flags);
     let mut live = Live::new(sim, first, flags.options(), watch, || read(&model.home, flags));
     live.losses = losses.unwrap_or_default();
     if let Some(recorder) = &mut recorder {
@@ -64,8 +64,9 @@ fn play_recording(recorded: &Recorded, flags: &Start) -> Result<(), Failure> {
     verdict
 }
 
-fn edition(program: Arc<Program>, bundle: Bundle, flags: &Start) -> Edition {
-    let (settings, warnings) = settings(&program, flags);
+fn edition(program: Arc<Program>, bundle: Bundle, mut warnings: Vec<String>, flags: &Start) -> Edition {
+    let (settings, unused) = settings(&program, flags);
+    warnings.extend(unused);
     Edition { program, bundle, settings, warnings }
 }
 
@@ -73,7 +74,9 @@ fn read(home: &Home, flags: &Start) -> Reading {
     match home.build_again() {
         Ok(built) => Reading {
             watch: Some(Watch::new(home.files(&built.bundle, &built.unread))),
-            edition: built.program().map(|program| edition(program, built.bundle, flags)),
+            edition: built
+                .program()
+                .map(|program| edition(program, built.bundle.clone(), built.warnings(), flags)),
         },
         Err(error) => Reading { watch: None, edition: Err(error) },
     }

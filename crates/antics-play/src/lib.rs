@@ -24,7 +24,6 @@ mod watch;
 mod world;
 
 use std::io;
-
 use std::sync::Arc;
 
 use antics_compile::Program;

@@ -91,8 +91,7 @@ impl<'a> Player<'a> {
     fn begin(&mut self) {
         self.refocus();
         self.log = Log::default();
-        let own = if let Show::Live(live) = &self.show { live.warnings() } else { &[] };
-        for warning in self.camera.looks().warnings.iter().chain(own) {
+        for warning in self.camera.looks().warnings.iter().chain(&self.show.warnings()) {
             self.log.note(format!("warning: {warning}"));
         }
         if self.show.is_live() && self.program.needs_host() {

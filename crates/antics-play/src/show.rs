@@ -40,6 +40,17 @@ impl Show<'_> {
         matches!(self, Show::Rerun(rerun) if rerun.is_catching_up())
     }
 
+    /// What to say as it starts.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        match self {
+            Show::Live(live) => live.warnings().to_vec(),
+            Show::Rerun(rerun) => {
+                let flaw = rerun.replay.recording.flaw.iter();
+                flaw.map(|flaw| format!("this recording opens only in part: {flaw}")).collect()
+            }
+        }
+    }
+
     /// What is wrong, for as long as it is.
     pub(crate) fn alarm(&self) -> Option<String> {
         match self {

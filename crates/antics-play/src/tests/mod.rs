@@ -112,7 +112,7 @@ fn time_follows_the_rate_and_the_keys() {
 
 #[test]
 fn a_seed_that_cannot_start_leaves_the_run_as_it_is() {
-    let mut player = player("world { var n = 0; start { n = 1 // random(0..1) } }", Colors::True);
+    let mut player = player("world { var n = 0; start { n = 1 // random(-2..0) } }", Colors::True);
     for _ in 0..40 {
         press(&mut player, "n.");
     }

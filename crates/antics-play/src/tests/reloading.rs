@@ -13,7 +13,7 @@ const CAT: &str = "machine Cat {
   var naps = 0
   state Nap { tick { naps += 1 } }
 }
-metric naps = sum(c.naps for c in Cat)";
+metric naps = sum c in Cat by c.naps";
 
 /// Notes each file that is asked for.
 struct Files<'a>(&'a Path, RefCell<Vec<(PathBuf, Option<Vec<u8>>)>>);
@@ -75,6 +75,14 @@ impl Desk {
         self.write(name, text);
         assert_eq!(looks(player, 3), [false, true, false]);
     }
+}
+
+fn rerun(bytes: &[u8]) -> Player<'static> {
+    let recording = Arc::new(Recording::open(bytes.into()).unwrap());
+    let build =
+        |bundle: &Bundle| Ok(Arc::new(compile(&Source::decode("m", &bundle.text), &Art).program.unwrap()));
+    let rerun = Rerun::new(move || Replay::new(recording.clone(), Box::new(build), Options::default()));
+    Player::new("m", Show::Rerun(rerun.unwrap().into()), Colors::None)
 }
 
 fn looks(player: &mut Player, count: usize) -> Vec<bool> {
@@ -199,11 +207,8 @@ fn a_session_goes_back_by_seconds_and_so_does_its_recording() {
     let hash = player.sim().state_hash();
     drop(player);
 
-    let recording = Arc::new(Recording::open(bytes).unwrap());
-    let build =
-        |bundle: &Bundle| Ok(Arc::new(compile(&Source::decode("m", &bundle.text), &Art).program.unwrap()));
-    let rerun = Rerun::new(|| Replay::new(recording.clone(), Box::new(build), Options::default())).unwrap();
-    let mut player = Player::new("m", Show::Rerun(rerun.into()), Colors::None);
+    shows(&mut rerun(&bytes[..bytes.len() - 1]), &["opens only in part: it is cut off after tick 239"]);
+    let mut player = rerun(&bytes);
     wait(&mut player, 9);
     shows(&mut player, &["tick 240 ", "naps 360", "paused", "this is the end"]);
     assert_eq!(player.sim().state_hash(), hash);
