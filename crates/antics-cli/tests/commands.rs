@@ -1,74 +1,14 @@
 //! The real binary, run as a user would run it, in a folder of its own.
 
+mod folder;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-struct Folder(tempfile::TempDir);
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        for (name, text) in files {
-            let path = folder.0.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        folder
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_antics"));
-        command.current_dir(self.0.path()).args(line.split_whitespace()).env_remove("CLICOLOR_FORCE");
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), out, err }
-    }
-
-    fn json(&self, line: &str) -> Value {
-        let ran = self.run(&format!("{line} --json"));
-        assert_eq!(ran.status, 0, "{}", ran.err);
-        serde_json::from_str(&ran.out).unwrap()
-    }
-
-    #[track_caller]
-    fn fails(&self, line: &str, status: i32, words: &[&str]) -> Ran {
-        let ran = self.run(line);
-        assert!(
-            ran.status == status && words.iter().all(|words| ran.err.contains(words)),
-            "{line}: {}\n{}",
-            ran.status,
-            ran.err
-        );
-        ran
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(self.0.path())
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
-        names.sort();
-        names
-    }
-}
+use crate::folder::Folder;
 
 #[test]
 fn with_no_command_and_no_terminal_it_runs_the_colony() {

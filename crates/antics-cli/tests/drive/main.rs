@@ -1,5 +1,7 @@
 //! `antics drive`, as a host meets it: each reply is awaited before the next request is made.
 
+mod past;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
