@@ -8,6 +8,9 @@ pub struct Example {
     pub files: &'static [(&'static str, &'static [u8])],
 }
 
+/// What a new model starts as.
+pub const STARTER: Example = Example { name: "starter", text: include_str!("new/starter.antics"), files: &[] };
+
 /// The examples, simplest first.
 pub const EXAMPLES: &[Example] = &[
     Example { name: "cycle", text: include_str!("cycle.antics"), files: &[] },

@@ -1,98 +1,33 @@
-//! Compiles a model from wherever its files are, and keeps a copy of each that was read.
+//! Says what came of compiling a model.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
-use antics_compile::{Diagnostic, Program, Severity, Source, Sources, compile};
-use antics_engine::Bundle;
-use antics_grid::map::Map;
+use antics_compile::{Program, Severity};
+pub use antics_front::Built;
 
 use crate::console::{self, Failure, counted};
 
 /// More messages than this about one file help nobody.
 const MOST_MESSAGES: usize = 100;
 
-/// Gives a file that the model names, or why it cannot.
-type Read<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
-
-struct Gatherer<'a> {
-    read: Read<'a>,
-    bundle: RefCell<Bundle>,
-    unread: RefCell<Vec<String>>,
-}
-
-impl Sources for Gatherer<'_> {
-    /// Each is read once, so the bundle is what was compiled even if a file changes meanwhile.
-    fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        let mut bundle = self.bundle.borrow_mut();
-        if let Some(bytes) = bundle.file(name) {
-            return Ok(bytes.into());
-        }
-        (self.read)(name)
-            .inspect(|bytes| bundle.add(name, bytes))
-            .inspect_err(|_| self.unread.borrow_mut().push(name.into()))
-    }
-
-    fn map(&self, name: &str) -> Result<Map, String> {
-        antics_import::map(name, &|path| self.read(path))
-    }
-}
-
-/// All that came of compiling. None of it has been shown.
-pub struct Built {
-    pub bundle: Bundle,
-    /// The files that the model names, and that could not be read.
-    pub unread: Vec<String>,
-    source: Source,
-    program: Option<Arc<Program>>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Built {
-    /// A model, or a chart if that is how `name` ends.
-    pub fn new(name: &str, text: &[u8], read: Read) -> Built {
-        if crate::model::has_extension(name.as_ref(), "scxml") {
-            return Built::chart(name, text);
-        }
-        let files = Gatherer { read, bundle: Bundle::new(name, text).into(), unread: RefCell::default() };
-        let compiled = compile(&Source::decode(name, text), &files);
-        Built {
-            bundle: files.bundle.into_inner(),
-            unread: files.unread.into_inner(),
-            source: compiled.source,
-            program: compiled.program.map(Arc::new),
-            diagnostics: compiled.diagnostics,
-        }
-    }
-
-    /// The model that an SCXML chart stands for.
-    pub fn chart(name: &str, text: &[u8]) -> Built {
-        let source = Source::decode(name, text);
-        let (program, diagnostics) = match antics_import::scxml_program(&source) {
-            Ok(program) => (Some(Arc::new(program)), Vec::new()),
-            Err(refusals) => (None, refusals),
-        };
-        Built { bundle: Bundle::new(name, text), unread: Vec::new(), source, program, diagnostics }
-    }
-
-    /// It reads no file.
-    pub fn from_bundle(bundle: &Bundle) -> Built {
-        let read = |name: &str| bundle.file(name).map(Vec::from).ok_or("it is not in the recording".into());
-        Built::new(&bundle.name, &bundle.text, &read)
-    }
-
-    fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
-    }
-
+pub trait Told {
     /// A line each.
-    pub fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<String>;
+
+    /// The program, or its first error on one line.
+    fn program(&self) -> Result<Arc<Program>, String>;
+
+    /// Shows all that the compiler has to say.
+    fn show(&self) -> Result<Arc<Program>, Failure>;
+}
+
+impl Told for Built {
+    fn warnings(&self) -> Vec<String> {
         let warnings = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Error);
         warnings.take(MOST_MESSAGES).map(|warning| console::placed(&self.source, warning)).collect()
     }
 
-    /// The program, or its first error on one line.
-    pub fn program(&self) -> Result<Arc<Program>, String> {
+    fn program(&self) -> Result<Arc<Program>, String> {
         self.program.clone().ok_or_else(|| {
             let mut errors = self.errors();
             let first = errors.next().map(|first| console::placed(&self.source, first)).unwrap_or_default();
@@ -103,8 +38,7 @@ impl Built {
         })
     }
 
-    /// Shows all that the compiler has to say.
-    pub fn show(&self) -> Result<Arc<Program>, Failure> {
+    fn show(&self) -> Result<Arc<Program>, Failure> {
         let shown = self.diagnostics.iter().take(MOST_MESSAGES);
         shown.for_each(|diagnostic| console::show(&self.source, diagnostic));
         self.program.clone().ok_or_else(|| {

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use antics_examples::{EXAMPLES, Example};
+use antics_examples::{EXAMPLES, Example, STARTER};
 
 use crate::console::{self, Failure};
 use crate::model::way_to_example;
 use crate::output::Output;
-
-const STARTER: Example = Example { name: "starter", text: include_str!("starter.antics"), files: &[] };
 
 pub fn list() -> Result<(), Failure> {
     let width = EXAMPLES.iter().map(|example| example.name.len()).max().unwrap_or(0);

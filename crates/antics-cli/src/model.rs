@@ -8,14 +8,11 @@ use antics_compile::{MAX_MODEL_BYTES, Program};
 use antics_engine::{Bundle, Sort};
 use antics_examples::{EXAMPLES, Example};
 use antics_files::{read, read_beside};
+pub use antics_front::has_extension;
 
-use crate::compiling::Built;
+use crate::compiling::{Built, Told};
 use crate::console::{self, Failure, cause};
 use crate::input;
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
 
 /// What a user can do about a name that is no example's.
 pub fn way_to_example(name: &str) -> String {

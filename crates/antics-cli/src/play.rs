@@ -9,6 +9,7 @@ use antics_play::{Edition, Live, Reading, Rerun, Show, Summary, Watch};
 
 use crate::arguments::{Play, Start};
 use crate::claims::check_recording;
+use crate::compiling::Told;
 use crate::console::{self, Failure, cause, grouped};
 use crate::model::{self, Given, Home, Model};
 use crate::recorder::Recorder;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use antics_compile::Program;
 use antics_compile::program::Variable;
 use antics_engine::{Agent, Event, Loss, Report, Sim, StateId, Value};
+pub use antics_front::csv_text;
 use serde::{Serialize, Serializer};
 
 pub fn write_line(out: &mut dyn Write, record: &impl Serialize) -> io::Result<()> {
@@ -131,11 +132,6 @@ pub fn transition(program: &Program, report: &Report) -> Option<impl Serialize> 
         [from, to].map(|states| states.iter().map(|&state| &*machine.state(state).name).collect());
     let line = program.source.line(machine.rule(*rule).span);
     Some(Transition { tick: report.tick, agent: program.agent_name(report.agent), from, to, line })
-}
-
-/// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-pub fn csv_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
 }
 
 pub fn csv_field(value: &Value) -> String {

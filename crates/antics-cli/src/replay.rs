@@ -5,7 +5,7 @@ use std::sync::Arc;
 use antics_engine::{Bundle, Recording, Replay};
 
 use crate::arguments::Start;
-use crate::compiling::Built;
+use crate::compiling::{Built, Told};
 use crate::console::{self, Failure, grouped};
 
 pub struct Recorded<'a> {

@@ -125,6 +125,11 @@ impl Source {
         self.name_at(Span::default())
     }
 
+    /// Of all its files.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|(name, _)| &**name)
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -22,15 +22,19 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(sim: &Sim) -> Camera {
-        let looks = Arc::new(Looks::of(sim.program()));
-        let trail = looks.trail.filter(|_| sim.grid().is_some()).map(Trail::new);
-        let mut camera = Camera { looks, trail, followed: None };
-        camera.watch(sim);
+        let mut camera = Camera { looks: Arc::new(Looks::of(sim.program())), trail: None, followed: None };
+        camera.forget(sim);
         camera
     }
 
-    pub fn looks(&self) -> &Looks {
+    pub fn looks(&self) -> &Arc<Looks> {
         &self.looks
+    }
+
+    /// The run has jumped, so the trails so far are not its own.
+    pub fn forget(&mut self, sim: &Sim) {
+        self.trail = self.looks.trail.filter(|_| sim.grid().is_some()).map(Trail::new);
+        self.watch(sim);
     }
 
     /// To be called after each tick. It costs nothing unless the model has a trail.
@@ -74,7 +78,8 @@ impl Camera {
         }
     }
 
-    fn field(&self, sim: &Sim, view: View) -> Option<Field> {
+    /// That part of the grid alone.
+    pub fn field(&self, sim: &Sim, view: View) -> Option<Field> {
         let (grid, size) = (sim.grid()?, Camera::grid_size(sim)?);
         let mut field = Field::bare(&self.looks, view, size, |x, y| grid.tile([x as i32, y as i32]).into());
         for (plane, values) in sim.program().planes.iter().zip(sim.fields()) {
@@ -125,15 +130,20 @@ fn cell([x, y]: [i32; 2]) -> Option<(usize, usize)> {
     Some((x.try_into().ok()?, y.try_into().ok()?))
 }
 
+/// The active leaf that gives an agent its look.
+pub fn shown_state(looks: &Looks, agent: Agent) -> StateId {
+    let states = &looks.machines[agent.id().machine.index()].states;
+    agent.leaves().min_by_key(|leaf| !states[leaf.index()].dressed).unwrap_or(StateId::ROOT)
+}
+
 fn figure(looks: &Looks, agent: Agent) -> Figure {
     let machine = agent.id().machine;
-    let states = &looks.machines[machine.index()].states;
-    let state = agent.leaves().min_by_key(|leaf| !states[leaf.index()].dressed).unwrap_or(StateId::ROOT);
+    let (states, state) = (&looks.machines[machine.index()].states, shown_state(looks, agent));
     Figure { machine: machine.0, state: state.0, color: states[state.index()].look.color, opacity: 255 }
 }
 
 /// A metric's value, short enough to be read at a glance.
-fn brief(value: Value) -> String {
+pub fn brief(value: Value) -> String {
     match value {
         Value::Int(int) => {
             format!("{}{}", if int < 0 { "-" } else { "" }, grouped(int.unsigned_abs().into()))

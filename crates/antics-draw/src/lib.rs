@@ -23,7 +23,7 @@ pub mod words;
 
 pub use animation::Gif;
 pub use backdrop::Backdrop;
-pub use camera::Camera;
+pub use camera::{Camera, brief, shown_state};
 pub use canvas::Canvas;
 pub use field::{Field, Figure, Spot, View};
 pub use looks::{Look, Looks, MachineLook, Shape, StateLook, TileLook};

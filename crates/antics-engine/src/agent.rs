@@ -1,6 +1,7 @@
 //! A look at one agent, between ticks.
 
-use antics_compile::program::{AgentId, Machine, MachineId, NEVER, StateId, Value, Variable};
+use antics_compile::Span;
+use antics_compile::program::{AgentId, ENDED, Machine, MachineId, NEVER, Place, StateId, Strand, Value, Variable};
 
 use crate::Sim;
 use crate::data::chunk::Chunk;
@@ -19,6 +20,18 @@ pub struct TimerView {
     pub state: StateId,
     pub left: u32,
     pub length: u32,
+}
+
+/// Where a `do`, or a branch of one, stands.
+#[derive(Clone, Copy)]
+pub struct Wait<'a> {
+    pub state: StateId,
+    /// The step that it waits in, or the last if it has ended.
+    pub step: Span,
+    /// `None` if it has ended.
+    pub place: Option<(&'a Strand, &'a Place)>,
+    /// Where it is walking to.
+    pub goal: Option<[i32; 2]>,
 }
 
 impl<'a> Agent<'a> {
@@ -58,6 +71,41 @@ impl<'a> Agent<'a> {
             let left = (deadline as u32).saturating_sub(self.sim.now());
             (deadline != NEVER).then_some(TimerView { state: timer.state, left, length: length as u32 })
         })
+    }
+
+    /// For each `do` of its active states.
+    pub fn waits(self) -> Vec<Wait<'a>> {
+        let (machine, mut waits) = (self.machine(), Vec::new());
+        for state in machine.state_ids().filter(|&state| self.is_in(state) && !self.is_stopped()) {
+            let script = &machine.state(state).script;
+            let mut strands: Vec<usize> = script.strands.first().map(|_| 0).into_iter().collect();
+            while let Some(index) = strands.pop() {
+                let strand = &script.strands[index];
+                let at = self.int(strand.place);
+                if let Some(last) = script.steps.last().filter(|_| index == 0 && at == ENDED) {
+                    waits.push(Wait { state, step: last.span, place: None, goal: None });
+                } else if let Some(place) = strand.places.get((at as usize).wrapping_sub(1)) {
+                    strands.extend(place.branches.iter().rev());
+                    let own = |key: &str| script.needs(place).find(|&need| machine.variables[need].key == key);
+                    let goal = own("goal x").zip(own("goal y")).filter(|_| place.key == "walk");
+                    let goal = goal.map(|(x, y)| [self.int(x), self.int(y)]);
+                    if let Some(step) = script.steps.get(place.step).filter(|_| place.branches.is_empty()) {
+                        waits.push(Wait { state, step: step.span, place: Some((strand, place)), goal });
+                    }
+                }
+            }
+        }
+        waits
+    }
+
+    /// The cells that it would walk along to a goal, were it alone.
+    pub fn way_to(self, goal: [i32; 2]) -> Option<Vec<[i32; 2]>> {
+        Some(self.sim.engine.ledger.paths.route(self.sim.grid()?, self.pos()?, goal)?.cells)
+    }
+
+    /// The first word of one of its machine's variables.
+    pub(crate) fn int(self, variable: usize) -> i32 {
+        self.chunk.column(self.machine().variables[variable].columns[0])[self.row]
     }
 
     /// Its arguments, its inputs, and the `let`s and `var`s of its active states.

@@ -141,12 +141,12 @@ impl Data {
 }
 
 impl Sim {
-    fn packer(&self) -> Packer<'_, Data> {
+    pub(crate) fn packer(&self) -> Packer<'_, Data> {
         Packer { program: &self.program, memory: &self.data }
     }
 
     #[inline]
-    fn seat(&self, agent: AgentId) -> Result<Seat, Refusal> {
+    pub(crate) fn seat(&self, agent: AgentId) -> Result<Seat, Refusal> {
         let population = self.data.populations.get(agent.machine.index());
         let number = i32::try_from(agent.number).ok();
         let seat = population.zip(number).and_then(|(population, number)| population.find(number));
@@ -198,7 +198,7 @@ impl Sim {
     }
 
     /// The words of each value, with its lists in the run's arena. Nothing holds those until they are written.
-    fn unpack<'t>(
+    pub(crate) fn unpack<'t>(
         &mut self,
         parcels: impl IntoIterator<Item = (&'t Type, Parcel)>,
     ) -> Result<Vec<i32>, Refusal> {

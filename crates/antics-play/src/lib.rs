@@ -1,7 +1,7 @@
 //! Watches a sim in the terminal.
 //!
 //! `terminal` owns the screen and the clock, and feeds keys and time to a `player`, which `screen` draws. What it
-//! plays is a `show`: a `live` model, whose files a `watch` looks at, or a `rerun` of a recording.
+//! plays is a `show`: a `live` model, whose files are watched, or a `rerun` of a recording.
 
 mod bands;
 mod colors;
@@ -11,7 +11,6 @@ mod lens;
 mod line;
 mod live;
 mod log;
-mod pace;
 mod panel;
 mod player;
 mod rerun;
@@ -20,7 +19,6 @@ mod show;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod watch;
 mod world;
 
 use std::io;
@@ -28,13 +26,13 @@ use std::sync::Arc;
 
 use antics_compile::Program;
 use antics_engine::Report;
+pub use antics_front::Watch;
 
 use crate::colors::Colors;
 pub use crate::live::{Edition, Live, Reading};
 use crate::player::Player;
 pub use crate::rerun::Rerun;
 pub use crate::show::Show;
-pub use crate::watch::Watch;
 
 /// A fault or a broken `always`.
 #[derive(Debug)]

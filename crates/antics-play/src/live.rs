@@ -5,8 +5,7 @@ use std::sync::Arc;
 use antics_compile::{Program, Span};
 use antics_draw::words::grouped;
 use antics_engine::{Bundle, Carried, Loss, Options, Setting, Sim, Terms};
-
-use crate::watch::Watch;
+use antics_front::Watch;
 
 /// The bytes that rewinding may use.
 const HISTORY: usize = 32 << 20;

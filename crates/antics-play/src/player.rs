@@ -8,6 +8,7 @@ use antics_compile::Program;
 use antics_draw::words::{grouped, printable};
 use antics_draw::{Camera, Scene};
 use antics_engine::{AgentId, Sim};
+use antics_front::Pace;
 use ratatui::crossterm::event::KeyEvent;
 use ratatui::layout::Size;
 
@@ -18,7 +19,6 @@ use crate::keys::Action;
 use crate::lens::Lens;
 use crate::line::Scroll;
 use crate::log::Log;
-use crate::pace::Pace;
 use crate::show::Show;
 
 pub struct Player<'a> {

@@ -6,6 +6,7 @@ use antics_compile::Program;
 use antics_engine::{Event, LoadError, Refusal, Report, Sim, Sort, Terms};
 
 use super::session::{Reply, Session};
+use crate::compiling::Told;
 use crate::claims::Claims;
 use crate::console::{self, cause};
 use crate::input;

@@ -19,6 +19,7 @@ impl Machine {
         let columns = ty.classes().into_iter().map(|class| self.add_column(class)).collect();
         let (about, key, first) = (About::State(state), name.into(), Recipe::default());
         self.variables.push(Variable {
+            is_var: false,
             name: name.into(),
             ty: ty.clone(),
             state,
@@ -152,6 +153,7 @@ impl Lowerer<'_> {
                 About::Name(definition.span),
                 &definition.name,
             );
+            self.program.machines[machine.index()].variables[variable].is_var = definition.sort == Sort::Var;
             *home = Home::Variable(machine, variable);
             if definition.sort == Sort::Argument && state != StateId::ROOT {
                 let staged = self.program.machines[machine.index()].add_variable(

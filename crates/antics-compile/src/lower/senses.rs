@@ -1,12 +1,11 @@
 //! Fields, and what looks round the grid.
 
 use super::draft::Word;
-use super::{Lowerer, This, Value};
-use crate::program::{Class, Column, Comparison, FloatOp, MachineId, Op, PlaneId, SenseOp, SharedOp, Type};
-use crate::typed::{Change, Expr, Sense, Write};
+use super::{Home, Lowerer, This, Value};
+use crate::program::{Class, Column, Comparison, FloatOp, MachineId, Op, Plain, PlaneId, SenseOp, SharedOp, Sight, Type};
+use crate::typed::{Change, Expr, ExprKind, Owner, Sense, Write};
 
-/// Lets a cell that lies exactly on the edge of a cone count as within it, however its cosine is rounded.
-const EDGE: f64 = 1e-9;
+const MOST_SIGHTS: usize = 8;
 
 impl Lowerer<'_> {
     pub(super) fn plane(&mut self, id: PlaneId, cell: &[Word]) -> Word {
@@ -60,9 +59,39 @@ impl Lowerer<'_> {
                 ];
             }
             Sense::Sees { ref from, ref to, ref range, ref cone } => {
+                self.note_sight(from, range.as_ref(), cone.as_ref());
                 self.sees([from, to], range.as_ref(), cone.as_ref())
             }
         }]
+    }
+
+    fn note_sight(&mut self, from: &Expr, range: Option<&Expr>, cone: Option<&[Expr; 2]>) -> Option<()> {
+        matches!(from.kind, ExprKind::Pos(Owner::This)).then_some(())?;
+        let range = if let Some(range) = range { Some(self.plain(range)?) } else { None };
+        let cone = if let Some([way, angle]) = cone { Some([self.plain(way)?, self.plain(angle)?]) } else { None };
+        let (sight, sights) = (Sight { range, cone }, &mut self.program.machines[self.machine.index()].sights);
+        (sights.len() < MOST_SIGHTS && !sights.contains(&sight)).then(|| sights.push(sight))
+    }
+
+    fn plain(&self, expr: &Expr) -> Option<Plain> {
+        let number = |word: &Word| match *word {
+            Word::Int(int) => Some(int.into()),
+            Word::Float(float) => Some(float),
+            Word::Reg(..) => None,
+        };
+        let part = |part| if let Plain::Numbers(numbers) = self.plain(part)? { numbers.first().copied() } else { None };
+        Some(Plain::Numbers(match &expr.kind {
+            ExprKind::Convert(inner) => return self.plain(inner),
+            ExprKind::Int(int) => vec![f64::from(*int)],
+            ExprKind::Float(float) => vec![*float],
+            ExprKind::Tuple(parts) => parts.iter().map(part).collect::<Option<_>>()?,
+            ExprKind::Variable(Owner::This | Owner::World, id) => match &self.homes[id.index()] {
+                Home::Variable(machine, variable) => return Some(Plain::Variable(*machine, *variable)),
+                Home::Known(words) => words.iter().map(number).collect::<Option<_>>()?,
+                Home::Nowhere => return None,
+            },
+            _ => return None,
+        }))
     }
 
     /// The cheap tests come first.
@@ -80,7 +109,7 @@ impl Lowerer<'_> {
             let half = self.float(FloatOp::Multiply, angle, Word::Float(std::f64::consts::PI / 360.0));
             let (cosine, along, length) =
                 (self.float(FloatOp::Cos, half, half), self.dot(&way, &facing), self.length(&facing));
-            let cosine = self.float(FloatOp::Subtract, cosine, Word::Float(EDGE));
+            let cosine = self.float(FloatOp::Subtract, cosine, Word::Float(Sight::EDGE));
             let least = [distance, length]
                 .into_iter()
                 .fold(cosine, |least, by| self.float(FloatOp::Multiply, least, by));

@@ -81,6 +81,8 @@ pub struct Machine {
     pub commitments: Vec<Commitment>,
     /// The steps that start a task.
     pub task_sites: Vec<TaskSite>,
+    /// Its `sees` from its own cell, where their arguments are plain enough to be drawn.
+    pub sights: Vec<Sight>,
 }
 
 impl Machine {
@@ -180,6 +182,27 @@ pub struct State {
     pub script: Script,
 }
 
+/// What is given to one `sees`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sight {
+    pub range: Option<Plain>,
+    /// The way that it faces, and its angle.
+    pub cone: Option<[Plain; 2]>,
+}
+
+impl Sight {
+    /// Lets a cell that lies exactly on the edge of a cone count as within it, however its cosine is rounded.
+    pub const EDGE: f64 = 1e-9;
+}
+
+/// A number or a vector that can be read without running code.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Plain {
+    Numbers(Vec<f64>),
+    /// One of the variables of the agent, or of the world.
+    Variable(MachineId, usize),
+}
+
 /// A slot that a state takes.
 #[derive(Clone, Debug)]
 pub struct Hold {
@@ -270,6 +293,8 @@ pub struct Variable {
     /// It has a value while this state is active.
     pub state: StateId,
     pub role: Role,
+    /// Whether it is a `var`.
+    pub is_var: bool,
     /// What a save knows it by.
     pub about: About,
     pub key: String,

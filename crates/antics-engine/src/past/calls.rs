@@ -1,6 +1,6 @@
 //! What a host has done, as bytes. This is part of the format of a recording: see `docs/formats.md`.
 
-use antics_compile::program::{AgentId, MachineId, Role, Value};
+use antics_compile::program::{AgentId, MachineId, Role, Value, Variable};
 use serde::{Deserialize, Serialize};
 
 use crate::save::envelope::{damaged, encode};
@@ -29,6 +29,9 @@ pub enum Call<'a> {
     Finish(u64),
     Fail(u64),
     LoadAgent(&'a [u8]),
+    /// With which of the machine's `var`s it is, in written order.
+    Assign(Who, usize),
+    Paint([i32; 2], u8),
 }
 
 /// A value, or the start of one that has parts.
@@ -139,6 +142,11 @@ impl Sim {
         }
     }
 
+    fn nth_variable(&self, (machine, _): Who, nth: usize, counts: fn(&Variable) -> bool) -> Option<usize> {
+        let variables = self.program.machines.get(machine as usize)?.variables.iter().enumerate();
+        variables.filter(|(_, variable)| counts(variable)).nth(nth).map(|(index, _)| index)
+    }
+
     /// Makes the calls in `bytes` again, up to the next tick, and gives whether there is one. That is not run.
     pub(super) fn repeat(&mut self, bytes: &mut &[u8]) -> Result<bool, String> {
         let unreadable = || damaged("a call cannot be decoded");
@@ -150,17 +158,15 @@ impl Sim {
                 Call::Tick => return Ok(true),
                 Call::Spawn { machine, at } => self.spawn(MachineId(machine), &values, at).map(drop),
                 Call::Despawn(who) => self.despawn(id(who)),
-                Call::Set(who, input) => {
-                    let variables = self
-                        .program
-                        .machines
-                        .get(who.0 as usize)
-                        .into_iter()
-                        .flat_map(|machine| &machine.variables);
-                    let input =
-                        variables.enumerate().filter(|(_, variable)| variable.role == Role::Input).nth(input);
-                    self.set_one(id(who), input.ok_or_else(unreadable)?.0, first.clone())
+                Call::Set(who, nth) => {
+                    let input = self.nth_variable(who, nth, |variable| variable.role == Role::Input);
+                    self.set_one(id(who), input.ok_or_else(unreadable)?, first.clone())
                 }
+                Call::Assign(who, nth) => {
+                    let variable = self.nth_variable(who, nth, |variable| variable.is_var);
+                    self.assign(id(who), variable.ok_or_else(unreadable)?, first)
+                }
+                Call::Paint(cell, tile) => self.paint(cell, tile),
                 Call::Send(who, event) => self.send(id(who), event, &values),
                 Call::SendAll(machine, event) => self.send_all(MachineId(machine), event, &values),
                 Call::Finish(task) => self.finish(TaskId(task), first).map(drop),

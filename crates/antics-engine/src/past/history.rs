@@ -2,6 +2,8 @@
 //!
 //! A full history first drops snapshots from between others, old ones sooner than new, which only makes
 //! going there slower. It forgets its earliest ticks only to make room for calls.
+//!
+//! A *jump* is a state that no call leads to, such as a reload. A history either starts afresh there, or *spans* it.
 
 use std::collections::VecDeque;
 
@@ -13,23 +15,51 @@ const SPACING: u32 = 32;
 /// Finding the one to drop looks at them all.
 const MOST_SNAPSHOTS: usize = 256;
 
-struct Stretch {
-    start: Snapshot,
+pub struct Stretch {
+    pub start: Snapshot,
     /// What that takes.
     bytes: usize,
-    calls: Vec<u8>,
+    /// Before a jump, the last of these may belong to ticks that it has undone.
+    pub calls: Vec<u8>,
+    /// Where `calls` start, among all that the history has held. A jump counts as one byte.
+    pub place: u64,
+    pub is_jump: bool,
 }
 
 pub struct History {
     pub budget: usize,
-    stretches: VecDeque<Stretch>,
+    pub spans_jumps: bool,
+    pub stretches: VecDeque<Stretch>,
 }
 
 impl History {
     pub fn new(sim: &Sim, budget: usize) -> History {
-        let mut history = History { budget, stretches: VecDeque::new() };
+        let mut history = History { budget, spans_jumps: false, stretches: VecDeque::new() };
         history.after_tick(sim);
         history
+    }
+
+    /// Forgets what came after the tick that the sim is at now.
+    pub fn jump(&mut self, sim: &Sim) {
+        let (now, bytes) = (sim.now(), sim.data.bytes());
+        let is_undone = |it: &Stretch| it.start.tick() > now || (it.start.tick() == now && it.is_jump);
+        while self.stretches.pop_back_if(|last| is_undone(last)).is_some() {}
+        if !self.spans_jumps || bytes > self.budget || self.first() == Some(now) {
+            self.stretches.clear();
+        }
+        if bytes <= self.budget {
+            self.start_stretch(sim, bytes, true);
+        }
+    }
+
+    fn start_stretch(&mut self, sim: &Sim, bytes: usize, is_jump: bool) {
+        let end = self.stretches.back_mut().map_or(0, |last| {
+            last.calls.shrink_to_fit();
+            last.place + last.calls.len() as u64
+        });
+        self.make_room(bytes);
+        let place = end + u64::from(is_jump);
+        self.stretches.push_back(Stretch { start: sim.snapshot(), bytes, calls: Vec::new(), place, is_jump });
     }
 
     pub fn with_budget(mut self, budget: usize) -> History {
@@ -38,8 +68,13 @@ impl History {
         self
     }
 
-    pub fn earliest(&self) -> Option<u32> {
+    pub fn first(&self) -> Option<u32> {
         self.stretches.front().map(|first| first.start.tick())
+    }
+
+    /// The first tick that no jump follows.
+    pub fn earliest(&self) -> Option<u32> {
+        self.stretches.iter().rfind(|stretch| stretch.is_jump).map(|jump| jump.start.tick()).or(self.first())
     }
 
     fn call_bytes(&self) -> usize {
@@ -71,9 +106,7 @@ impl History {
                     || first + calls > self.budget
                     || 2 * calls > self.budget)
             {
-                self.stretches.back_mut().into_iter().for_each(|last| last.calls.shrink_to_fit());
-                self.make_room(bytes);
-                self.stretches.push_back(Stretch { start: sim.snapshot(), bytes, calls: Vec::new() });
+                self.start_stretch(sim, bytes, false);
             }
             self.make_room(0);
         }
@@ -91,7 +124,8 @@ impl History {
                 Some(((tick(index + 1).unwrap_or(now) - tick(index - 1)?) << 24) / (now - tick(index)?))
             };
             let calls_press = 2 * self.call_bytes() > self.budget;
-            match (1..self.stretches.len()).min_by_key(cost).filter(|_| !calls_press) {
+            let droppable = (1..self.stretches.len()).filter(|&index| !self.stretches[index].is_jump);
+            match droppable.min_by_key(cost).filter(|_| !calls_press) {
                 Some(index) => {
                     let calls = self.stretches.remove(index).map(|dropped| dropped.calls).unwrap_or_default();
                     self.stretches[index - 1].calls.reserve_exact(calls.len());

@@ -6,6 +6,7 @@ mod history;
 mod recording;
 mod replay;
 mod snapshot;
+mod visit;
 
 pub(crate) use self::calls::Call;
 use self::history::History;
@@ -13,6 +14,7 @@ pub use self::recording::{Bundle, Recording};
 use self::recording::{Record, Recorder};
 pub use self::replay::{Compiler, Replay};
 pub use self::snapshot::Snapshot;
+pub use self::visit::Visit;
 use crate::{Options, Refusal, Sim, Value};
 
 /// A recording holds the hash after each tick that is a multiple of this.
@@ -82,9 +84,14 @@ impl Sim {
         }
     }
 
-    fn restart_history(&mut self) {
-        if let Some(history) = self.past.history.take() {
-            self.past.history = Some(History::new(self, history.budget));
+    /// `last` is the tick that the sim was at. A history can have no gap.
+    fn jump_history(&mut self, last: u32) {
+        if let Some(mut history) = self.past.history.take() {
+            if self.now() > last {
+                history.stretches.clear();
+            }
+            history.jump(self);
+            self.past.history = Some(history);
         }
     }
 
@@ -94,9 +101,9 @@ impl Sim {
         self.past.flush();
         (other.past, other.engine.ledger.tracing) =
             (std::mem::take(&mut self.past), self.engine.ledger.tracing);
-        *self = other;
+        let last = std::mem::replace(self, other).now();
         self.record_state(bundle);
-        self.restart_history();
+        self.jump_history(last);
     }
 
     /// Goes back, or on, to a snapshot of a sim of this program. History starts afresh from there, and reports that
@@ -108,10 +115,11 @@ impl Sim {
             ));
         }
         self.past.flush();
+        let last = self.now();
         self.go_back(snapshot);
         self.engine.ledger.reports.clear();
         self.record_state(None);
-        self.restart_history();
+        self.jump_history(last);
         Ok(())
     }
 

@@ -85,8 +85,11 @@ impl Recorder {
 }
 
 /// The whole records of a recording.
+#[derive(Clone)]
 pub struct Recording {
     bytes: Vec<u8>,
+    /// Where the last whole record ends.
+    read: usize,
     /// Each one's body, and the tick that the run is at after it.
     pub(super) records: Vec<(Range<usize>, u32)>,
     /// Why the rest could not be read, if there is any.
@@ -96,31 +99,51 @@ pub struct Recording {
 impl Recording {
     /// The error is the cause, as in "it is empty".
     pub fn open(bytes: Vec<u8>) -> Result<Recording, String> {
-        let (mut rest, mut records, mut tick) = (Sort::Recording.body(&bytes)?, Vec::new(), 0_u32);
+        let read = bytes.len() - Sort::Recording.body(&bytes)?.len();
+        let mut recording = Recording { bytes, read, records: Vec::new(), flaw: None };
+        let flaw = recording.read_records()?;
+        if recording.records.len() < 2 {
+            return Err(format!("{} before its first state", flaw.unwrap_or("it is cut off")));
+        }
+        Ok(recording)
+    }
+
+    /// Adds the bytes that its file has grown by.
+    pub fn extend(&mut self, bytes: &[u8]) -> Result<(), String> {
+        self.bytes.extend(bytes);
+        self.read_records().map(drop)
+    }
+
+    /// Gives why it stopped short of the end.
+    fn read_records(&mut self) -> Result<Option<&'static str>, String> {
+        let (mut rest, mut tick) = (&self.bytes[self.read..], self.records.last().map_or(0, |(_, tick)| *tick));
         let mut flaw = None;
         while !rest.is_empty() {
             let framed = postcard::take_from_bytes::<(&[u8], [u8; 4])>(rest).ok();
             let is_whole =
-                |((body, sum), _): &((&[u8], [u8; 4]), &[u8])| checksum(records.len(), body) == *sum;
+                |((body, sum), _): &((&[u8], [u8; 4]), &[u8])| checksum(self.records.len(), body) == *sum;
             let Some(((body, _), after)) = framed.filter(is_whole) else {
                 flaw = Some(if framed.is_none() { "it is cut off" } else { "it is damaged" });
                 break;
             };
-            tick = match (records.len(), postcard::from_bytes(body)) {
+            tick = match (self.records.len(), postcard::from_bytes(body)) {
                 (0, Ok(Record::Model(_)))
                 | (2.., Ok(Record::Model(_) | Record::Calls(_) | Record::Hash(_))) => tick,
                 (1.., Ok(Record::State { tick, .. })) => tick,
                 (2.., Ok(Record::Tick(_))) => tick.saturating_add(1),
                 _ => return Err(damaged("a record cannot be decoded")),
             };
-            let end = bytes.len() - after.len() - 4;
-            records.push((end - body.len()..end, tick));
+            self.read = self.bytes.len() - after.len();
+            self.records.push((self.read - 4 - body.len()..self.read - 4, tick));
             rest = after;
         }
-        if records.len() < 2 {
-            return Err(format!("{} before its first state", flaw.unwrap_or("it is cut off")));
-        }
-        Ok(Recording { flaw: flaw.map(|flaw| format!("{flaw} after tick {tick}")), bytes, records })
+        self.flaw = flaw.map(|flaw| format!("{flaw} after tick {tick}"));
+        Ok(flaw)
+    }
+
+    /// All of its file, so far.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     pub(super) fn record(&self, index: usize) -> Option<Record<'_>> {

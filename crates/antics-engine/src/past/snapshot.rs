@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use antics_compile::Program;
 
-use crate::Sim;
 use crate::data::Data;
 use crate::live::Live;
+use crate::{Options, Sim};
 
 /// All that a run is at one moment. It fits only sims of the program that it was taken with.
 #[derive(Clone)]
@@ -32,6 +32,13 @@ impl Sim {
     pub fn snapshot(&self) -> Snapshot {
         let (program, data, broken) = (self.program.clone(), self.data.clone(), self.broken.clone());
         Snapshot { program, data, broken, has_drawn: self.engine.has_drawn }
+    }
+
+    /// A sim that goes on from a snapshot, and keeps no past.
+    pub fn from_snapshot(snapshot: &Snapshot, options: Options) -> Sim {
+        let mut sim = Sim::empty(snapshot.program.clone(), snapshot.data.common.seed, options);
+        sim.go_back(snapshot);
+        sim
     }
 
     /// The snapshot is of a program with the same columns.

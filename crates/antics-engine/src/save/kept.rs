@@ -23,6 +23,7 @@ impl<'p> Kept<'p> {
     fn new(program: &'p Program, id: MachineId) -> Kept<'p> {
         let machine = program.machine(id);
         let timer = |timer: &Timer| Variable {
+            is_var: false,
             name: TIMER.into(),
             ty: Type::Cell,
             state: timer.state,

@@ -1,10 +1,10 @@
 //! Findings on the steps of an agent's `do`s.
 
-use antics_compile::program::{AgentId, ENDED, Machine, Place, Program, StateId, Strand, Value, answer};
+use antics_compile::program::{AgentId, Machine, Program, StateId, Value, answer};
 
 use super::Finding;
 use super::evidence::Check;
-use crate::{Agent, Sim};
+use crate::{Agent, Sim, Wait};
 
 /// A condition that a step has tested. The step is the innermost one that it is written in.
 pub fn tested(program: &Program, machine: &Machine, check: &Check) -> Finding {
@@ -19,41 +19,18 @@ pub fn tested(program: &Program, machine: &Machine, check: &Check) -> Finding {
 
 /// Where each `do` of the active states stands at the end of the tick.
 pub fn places(sim: &Sim, id: AgentId) -> Vec<Finding> {
-    let (Some(agent), mut findings) = (sim.agent(id).filter(|agent| !agent.is_stopped()), Vec::new()) else {
-        return Vec::new();
+    let Some(agent) = sim.agent(id) else { return Vec::new() };
+    let finding = |wait: Wait| {
+        let (name, has_ended) = (agent.machine().short_name(wait.state), wait.place.is_none());
+        let reason = if has_ended { "the `do` has ended".into() } else { awaited(agent, wait) };
+        Finding::new(&sim.program, wait.step, name, has_ended, reason)
     };
-    for state in agent.machine().state_ids().filter(|&state| agent.is_in(state)) {
-        let script = &agent.machine().state(state).script;
-        let mut strands: Vec<usize> = script.strands.first().map(|_| 0).into_iter().collect();
-        while let Some(index) = strands.pop() {
-            let (strand, name) = (&script.strands[index], agent.machine().short_name(state));
-            let at = int(agent, strand.place);
-            if let Some(last) = script.steps.last().filter(|_| index == 0 && at == ENDED) {
-                findings.push(Finding::new(&sim.program, last.span, name, true, "the `do` has ended".into()));
-            } else if let Some(place) = strand.places.get((at as usize).wrapping_sub(1)) {
-                strands.extend(place.branches.iter().rev());
-                if let Some(step) = script.steps.get(place.step).filter(|_| place.branches.is_empty()) {
-                    findings.push(Finding::new(
-                        &sim.program,
-                        step.span,
-                        name,
-                        false,
-                        awaited(agent, strand, place),
-                    ));
-                }
-            }
-        }
-    }
-    findings
+    agent.waits().into_iter().map(finding).collect()
 }
 
-fn int(agent: Agent, variable: usize) -> i32 {
-    agent.chunk.column(agent.machine().variables[variable].columns[0])[agent.row]
-}
-
-fn awaited(agent: Agent, strand: &Strand, place: &Place) -> String {
-    let machine = agent.machine();
-    let is_task = |&site: &usize| int(agent, machine.task_sites[site].variable) == answer::AWAITED;
+fn awaited(agent: Agent, wait: Wait) -> String {
+    let (machine, Some((strand, place))) = (agent.machine(), wait.place) else { return String::new() };
+    let is_task = |&site: &usize| agent.int(machine.task_sites[site].variable) == answer::AWAITED;
     let task = agent
         .sim
         .data
@@ -61,22 +38,14 @@ fn awaited(agent: Agent, strand: &Strand, place: &Place) -> String {
         .tasks
         .of(agent.id())
         .find(|((_, site), _)| place.task.filter(is_task) == Some(*site as usize));
-    let own = |key: &str| {
-        machine
-            .state(machine.variables[strand.place].state)
-            .script
-            .needs(place)
-            .find(|&need| machine.variables[need].key == key)
-    };
-    match (place.key, strand.wait.map(|wait| int(agent, wait)), task) {
+    match (place.key, strand.wait.map(|wait| agent.int(wait)), task) {
         (_, _, Some((_, task))) => format!("it waits here for the host to answer task {}", task.0),
         ("wait", Some(due), _) => format!(
             "it waits here until tick {due}, for {} more",
             Value::Duration(due.saturating_sub(agent.sim.now() as i32))
         ),
-        ("walk", ..) if let [Some(x), Some(y)] = [own("goal x"), own("goal y")] => {
-            let [from, to] =
-                [agent.pos().unwrap_or_default(), [x, y].map(|goal| int(agent, goal))].map(Value::Cell);
+        _ if let Some(goal) = wait.goal => {
+            let [from, to] = [agent.pos().unwrap_or_default(), goal].map(Value::Cell);
             format!("it is at {from}, on its way to {to}")
         }
         ("pass", ..) => "its next pass begins on the next tick".into(),

@@ -74,7 +74,7 @@ impl Watch {
 
     /// Whether there is an edit that two looks in a row agree on, and so is unlikely to be half written.
     /// It tells of each once.
-    pub(crate) fn has_edit(&mut self) -> bool {
+    pub fn has_edit(&mut self) -> bool {
         let changes = self.files.iter_mut().map(File::look).filter(|&has_changed| has_changed).count();
         self.steady = if changes > 0 { 0 } else { self.steady.saturating_add(1) };
         let edited = self.files.iter().filter(|file| file.seen != file.compiled);

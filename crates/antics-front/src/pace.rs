@@ -25,6 +25,11 @@ impl Pace {
         self.owed = self.owed.min(1.0);
     }
 
+    /// Whether there is a slower speed, and whether there is a faster one.
+    pub fn can_change(&self) -> (bool, bool) {
+        (self.doublings > Self::SLOWEST, self.doublings < Self::FLAT_OUT)
+    }
+
     fn ticks_a_second(&self) -> f64 {
         if self.doublings == Self::FLAT_OUT { 1e12 } else { self.rate * 2f64.powi(self.doublings) }
     }

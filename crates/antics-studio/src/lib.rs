@@ -1,0 +1,25 @@
+//! The studio: a window in which a model is watched, edited and asked why.
+//!
+//! A `project` is the model's files, and a `run` is what they do. The `studio` ties the two together, and lays out
+//! the `panes`, which show them and act on them. All happens on one thread, a few milliseconds in each frame.
+
+mod desk;
+mod dialogs;
+mod export;
+mod keys;
+mod layout;
+mod literal;
+mod lookout;
+mod menu;
+mod panes;
+mod place;
+mod project;
+mod run;
+mod studio;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod window;
+
+pub use studio::{Launch, Opening, Start, Studio};
+pub use window::{NoWindow, open};
