@@ -1,11 +1,17 @@
-//! Reads a model's files from disk, within limits.
+//! Reads a model's files from disk, within limits, and writes saves.
+
+mod replace;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+pub use replace::replace;
 
 /// For the files that a model names, of which images are the largest.
 const MAX_FILE_BYTES: usize = 64 << 20;
+/// Enough to tell what a file is.
+const FIRST_BYTES: u64 = 64;
 
 /// Reads one byte more than `limit` at most, so that an endless file is refused like any other that is too large.
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -14,9 +20,24 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The whole file if its first few bytes are as wanted, and otherwise only those.
+pub fn read_if(path: &Path, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(FIRST_BYTES).read_to_end(&mut bytes)?;
+    if is_wanted(&bytes) {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// The path of a file that the model at `model` names.
+pub fn beside(model: &Path, name: &str) -> PathBuf {
+    model.with_file_name("").join(name.replace('\\', "/"))
+}
+
 /// A file that the model at `model` names.
 pub fn read_beside(model: &Path, name: &str) -> io::Result<Vec<u8>> {
-    let path = model.with_file_name("").join(name.replace('\\', "/"));
+    let path = beside(model, name);
     match fs::metadata(&path)? {
         found if !found.is_file() => Err(io::Error::other("it is not a file")),
         found if found.len() > MAX_FILE_BYTES as u64 => {

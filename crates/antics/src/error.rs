@@ -1,10 +1,11 @@
 //! Why a call was refused.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
 
-use antics_engine::Refusal;
+use antics_engine::{LoadError, Refusal};
 
-use crate::Message;
+use crate::{Loss, Message, Model};
 
 /// What most calls give.
 ///
@@ -32,6 +33,7 @@ struct Details {
     kind: ErrorKind,
     text: String,
     messages: Vec<Message>,
+    losses: Vec<Loss>,
 }
 
 /// What sort of thing was wrong.
@@ -45,22 +47,28 @@ struct Details {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The model's file cannot be read.
+    /// A file cannot be read or written, or a recording's writer fails.
     File,
-    /// The model has mistakes, or its world faults as it starts, or a metric faults. [`Error::messages`] has the places.
+    /// The model has mistakes, or its world faults as it starts, or a metric faults, or code faults that a
+    /// load or reload has to run. [`Error::messages`] has the places.
     Model,
-    /// Nothing has that name, or several things have.
+    /// Nothing has that name, or several things have; or a key's variable is gone since a reload.
     Unknown,
-    /// A value, a type or the number of arguments is wrong, or the variable is no input.
+    /// A value, a type or the number of arguments is wrong, the variable is no input, or the tick is not kept.
     Invalid,
     /// The variable's state is not active, so it has no value.
     Inactive,
-    /// The agent has been despawned.
+    /// The agent has been despawned, or its machine is gone since a reload.
     Gone,
-    /// The handle is of another sim, or the key of another model or machine.
+    /// The handle is of another sim, the key of another model or machine, or the snapshot of another model.
     Foreign,
-    /// The run has met one of its limits.
+    /// The run has met one of its limits, or is too large for the budget of its history.
     Full,
+    /// A save or recording is damaged, cut off, of a newer format, of another model, or is none at all. Or a
+    /// recording does not replay as it ran.
+    Unreadable,
+    /// The model is [strict](Model::with_strict), and something would be lost. [`Error::losses`] says what.
+    Strict,
 }
 
 /// An error shows no more messages than this, though it holds them all.
@@ -87,9 +95,22 @@ impl Error {
         &self.0.messages
     }
 
+    /// Each thing that would have been lost. Only [`ErrorKind::Strict`] has any.
+    ///
+    /// ```
+    /// let mut sim = antics::Model::compile("machine Dog { var age = 3 }")?.start(1)?;
+    /// sim.spawn("Dog")?;
+    /// let error = sim.reload(&antics::Model::compile("machine Dog {}")?.with_strict(true)).unwrap_err();
+    /// assert!(error.losses()[0].to_string().contains("age"));
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn losses(&self) -> &[Loss] {
+        &self.0.losses
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, text: impl Into<String>) -> Error {
-        Error(Box::new(Details { kind, text: text.into(), messages: Vec::new() }))
+        Error(Box::new(Details { kind, text: text.into(), messages: Vec::new(), losses: Vec::new() }))
     }
 
     pub(crate) fn in_model(messages: Vec<Message>) -> Error {
@@ -97,7 +118,32 @@ impl Error {
         if messages.len() > MOST_SHOWN {
             shown.push(format!("and {} more", messages.len() - MOST_SHOWN));
         }
-        Error(Box::new(Details { kind: ErrorKind::Model, text: shown.join("\n\n"), messages }))
+        Error(Box::new(Details {
+            kind: ErrorKind::Model,
+            text: shown.join("\n\n"),
+            messages,
+            losses: Vec::new(),
+        }))
+    }
+
+    pub(crate) fn in_file(verb: &str, path: &Path, error: &io::Error) -> Error {
+        let cause = antics_files::cause(error);
+        Error::new(ErrorKind::File, format!("cannot {verb} `{}`: {cause}", path.display()))
+    }
+
+    /// `attempt` is what could not be done in `model`, as in "load this agent".
+    pub(crate) fn not_loaded(attempt: &str, error: LoadError, model: &Model) -> Error {
+        if let Some(diagnostic) = error.diagnostic(&model.program) {
+            return Error::in_model(vec![Message::new(&model.source, diagnostic)]);
+        }
+        let text = format!("cannot {attempt}: {}", error.cause(&model.program));
+        let LoadError::Losses(losses) = error else { return Error::new(ErrorKind::Unreadable, text) };
+        Error(Box::new(Details {
+            kind: ErrorKind::Strict,
+            text,
+            messages: Vec::new(),
+            losses: Loss::all(losses),
+        }))
     }
 
     /// A `From` would make the engine's type a part of this crate's promise.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use antics_engine::{AgentId, TaskId};
+use antics_engine::TaskId;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -17,7 +17,8 @@ impl Stamp {
     }
 }
 
-/// One agent of one sim, or its world. It never comes to mean another agent, even once its own is despawned.
+/// One agent of one sim, or its world. It outlasts a [reload](crate::Sim::reload). It never comes to mean another
+/// agent, even once its own is despawned, unless the sim [goes back](crate::Sim::restore) to before its birth.
 ///
 /// ```
 #[doc = crate::model::with_a_guard!()]
@@ -28,19 +29,10 @@ impl Stamp {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Agent {
-    sim: Stamp,
-    id: AgentId,
-}
-
-impl Agent {
-    pub(crate) fn new(sim: Stamp, id: AgentId) -> Agent {
-        Agent { sim, id }
-    }
-
-    #[inline]
-    pub(crate) fn id_in(self, sim: Stamp) -> Result<AgentId> {
-        if self.sim == sim { Ok(self.id) } else { Err(foreign("this agent is of another sim")) }
-    }
+    pub(crate) sim: Stamp,
+    /// Its machine, as the sim's roster numbers them.
+    pub(crate) kind: u32,
+    pub(crate) number: u32,
 }
 
 /// One start of a task. The host answers it with [`Sim::finish`](crate::Sim::finish) or
@@ -59,6 +51,18 @@ pub struct Task {
 }
 
 impl Task {
+    /// Its place in the order of starts, from 1. Unlike the handle, that means the same in a sim that has been
+    /// [resumed](crate::Model::resume), so a game can put it in its own save.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_task!()]
+    /// assert_eq!(task.number(), 1);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn number(self) -> u64 {
+        self.id.0
+    }
+
     pub(crate) fn new(sim: Stamp, id: TaskId) -> Task {
         Task { sim, id }
     }

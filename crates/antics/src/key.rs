@@ -3,14 +3,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use antics_compile::program::{AgentId, MachineId};
+use antics_compile::program::MachineId;
 
 use self::sealed::Named;
-use crate::handles::{Stamp, foreign};
+use crate::handles::Stamp;
 use crate::{Error, ErrorKind, FromValue, Model, Result, names};
 
 /// A variable that [`Model::key`] has found, and whose type it has checked. With it, a number, bool, cell,
-/// vector or handle is set and read with no look-up of a name and no allocation.
+/// vector or handle is set and read with no look-up of a name and no allocation. It goes on working in a sim
+/// that is [reloaded](crate::Sim::reload).
 ///
 /// ```
 #[doc = crate::model::with_a_guard!()]
@@ -28,23 +29,9 @@ pub struct Key<T> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
-    model: Stamp,
-    machine: MachineId,
-    variable: usize,
-}
-
-impl Place {
-    /// An index into the variables of the agent's machine.
-    #[inline]
-    pub fn of(self, model: &Model, agent: AgentId) -> Result<usize> {
-        if self.model != model.stamp {
-            Err(foreign("this key is of another model"))
-        } else if self.machine != agent.machine {
-            Err(foreign("this key is of another machine than this agent's"))
-        } else {
-            Ok(self.variable)
-        }
-    }
+    pub(crate) model: Stamp,
+    pub(crate) machine: MachineId,
+    pub(crate) variable: usize,
 }
 
 impl<T: FromValue> Key<T> {

@@ -30,22 +30,31 @@ mod error;
 mod files;
 mod handles;
 mod key;
+mod keyring;
+mod loss;
 mod message;
 mod model;
 mod names;
 mod out;
+mod recording;
+mod resume;
+mod roster;
 mod sim;
 mod value;
+mod why;
 
 pub use convert::FromValue;
 pub use error::{Error, ErrorKind, Result};
 pub use handles::{Agent, Task};
 pub use key::{Key, Variable};
+pub use loss::Loss;
 pub use message::Message;
 pub use model::Model;
 pub use out::Out;
-pub use sim::Sim;
+pub use recording::Recording;
+pub use sim::{Sim, Snapshot};
 pub use value::Value;
+pub use why::{Finding, Why};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

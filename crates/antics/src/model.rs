@@ -1,20 +1,22 @@
 //! A compiled model, from which sims start.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use antics_compile::program::{Setting, Type};
+use antics_compile::program::Type;
 use antics_compile::{
     Compiled, Diagnostic, MAX_MODEL_BYTES, NoSources, Program, Severity, Source, Sources, compile,
 };
-use antics_engine::Options;
+use antics_engine::{Bundle, Options, Terms};
 
-use crate::files::Files;
+use crate::files::{Files, Read};
 use crate::handles::Stamp;
+use crate::roster::Roster;
 use crate::{Error, ErrorKind, FromValue, Key, Message, Result, Sim, Value, names};
 
 const MOST_THREADS: usize = 1024;
+const UNNAMED: &str = "model.antics";
 
 /// The hidden start of an example.
 macro_rules! with_a_guard {
@@ -37,7 +39,14 @@ macro_rules! with_a_task {
         )
     };
 }
-pub(crate) use {with_a_guard, with_a_task};
+
+/// The hidden line of an example that needs a file of its own.
+macro_rules! with_a_path {
+    () => {
+        r#"# let path = std::env::temp_dir().join(format!("antics-{}-{}", std::process::id(), line!()));"#
+    };
+}
+pub(crate) use {with_a_guard, with_a_path, with_a_task};
 
 /// A compiled model, with the params that its sims start with. A clone is cheap, and shares its keys.
 ///
@@ -51,8 +60,11 @@ pub struct Model {
     pub(crate) stamp: Stamp,
     pub(crate) program: Arc<Program>,
     pub(crate) source: Arc<Source>,
+    /// All that compiling read, for a recording.
+    pub(crate) bundle: Arc<Bundle>,
+    files: Arc<[PathBuf]>,
     warnings: Arc<[Message]>,
-    settings: Vec<Setting>,
+    pub(crate) terms: Terms,
     threads: usize,
 }
 
@@ -65,12 +77,9 @@ impl Model {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Model> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let unreadable = |error| {
-            Error::new(ErrorKind::File, format!("cannot read `{name}`: {}", antics_files::cause(&error)))
-        };
-        Model::compile_with(&name, antics_files::read(path, MAX_MODEL_BYTES).map_err(unreadable)?, |other| {
-            antics_files::read_beside(path, other)
-        })
+        let text = antics_files::read(path, MAX_MODEL_BYTES)
+            .map_err(|error| Error::in_file("read", path, &error))?;
+        Model::with_files(&name, path, &text, &|other| antics_files::read_beside(path, other))
     }
 
     /// Compiles a model that names no other file. Messages call it `model.antics`.
@@ -80,7 +89,8 @@ impl Model {
     /// # antics::Result::Ok(())
     /// ```
     pub fn compile(text: &str) -> Result<Model> {
-        Model::new(&Source::new("model.antics", text), &NoSources)
+        let model = Model::new(&Source::new(UNNAMED, text), &NoSources)?;
+        Ok(Model { bundle: Arc::new(Bundle::new(UNNAMED, text.as_bytes())), ..model })
     }
 
     /// Compiles a model whose files the host keeps, as in a pack. `read` is given their paths from the
@@ -99,9 +109,22 @@ impl Model {
         text: impl AsRef<[u8]>,
         read: impl Fn(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Model> {
-        Model::new(&Source::decode(name, text.as_ref()), &Files(&read))
+        Model::with_files(name, Path::new(name), text.as_ref(), &read)
     }
 
+    fn with_files(name: &str, path: &Path, text: &[u8], read: Read) -> Result<Model> {
+        let files = Files::new(Bundle::new(name, text), read);
+        let model = Model::new(&Source::decode(name, text), &files)?;
+        let (bundle, named) = files.finish();
+        let others = named.iter().map(|other| antics_files::beside(path, other));
+        Ok(Model {
+            bundle: Arc::new(bundle),
+            files: [path.into()].into_iter().chain(others).collect(),
+            ..model
+        })
+    }
+
+    /// It is yet to be given its bundle and paths.
     fn new(source: &Source, files: &dyn Sources) -> Result<Model> {
         let is_chart =
             Path::new(source.name()).extension().is_some_and(|end| end.eq_ignore_ascii_case("scxml"));
@@ -114,7 +137,20 @@ impl Model {
         };
         let program = Arc::new(program.ok_or_else(|| Error::in_model(messages(Severity::Error)))?);
         let warnings = messages(Severity::Warning).into();
-        Ok(Model { stamp: Stamp::new(), program, source, warnings, settings: Vec::new(), threads: 1 })
+        let (bundle, files, terms) = Default::default();
+        Ok(Model { stamp: Stamp::new(), program, source, bundle, files, warnings, terms, threads: 1 })
+    }
+
+    /// The paths to watch for a [reload](Sim::reload): the model's own, and then each file that it names, even art
+    /// that was missing. A model from [`Model::compile`] has none.
+    ///
+    /// ```
+    /// let model = antics::Model::load("examples/guard.antics")?;
+    /// assert_eq!(model.files(), [std::path::Path::new("examples/guard.antics")]);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// What the compiler doubts, in written order.
@@ -163,12 +199,12 @@ impl Model {
             (_, Value::Text(text)) => text,
             (Type::Text, _) => return Err(invalid(format!("`{name}` takes text"))),
             (Type::Duration, Value::Int(ticks)) => format!("{ticks} ticks"),
-            (_, other) => other.into_engine(self.stamp)?.to_string(),
+            (_, other) => other.into_engine(&Roster::new(&self.program))?.to_string(),
         };
         let setting = self.program.setting(name, &text).map_err(|wrong| invalid(wrong.to_string()))?;
         let mut model = self.clone();
-        model.settings.retain(|earlier| earlier.param != setting.param);
-        model.settings.push(setting);
+        model.terms.settings.retain(|earlier| earlier.param != setting.param);
+        model.terms.settings.push(setting);
         Ok(model)
     }
 
@@ -182,6 +218,26 @@ impl Model {
     #[must_use]
     pub fn with_threads(&self, threads: usize) -> Model {
         Model { threads: threads.clamp(1, MOST_THREADS), ..self.clone() }
+    }
+
+    /// The same model, which refuses a [resume](Model::resume), a [reload](Sim::reload) or an
+    /// [agent](Sim::load_agent) if that would come with any [`Loss`](crate::Loss).
+    ///
+    /// ```
+    /// let mut sim = antics::Model::compile("machine Dog { var age = 3 }")?.start(1)?;
+    /// sim.spawn("Dog")?;
+    /// let edited = antics::Model::compile("machine Dog {}")?;
+    /// assert!(edited.resume(&sim.save()).is_ok());
+    /// assert!(edited.with_strict(true).resume(&sim.save()).is_err());
+    /// # antics::Result::Ok(())
+    /// ```
+    #[must_use]
+    pub fn with_strict(&self, is_strict: bool) -> Model {
+        Model { terms: Terms { is_strict, ..self.terms.clone() }, ..self.clone() }
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        Options { threads: self.threads, ..Options::default() }
     }
 
     /// Finds a variable of a machine, or of `"world"`, and checks its type, once for all this model's sims.
@@ -206,8 +262,12 @@ impl Model {
     /// # antics::Result::Ok(())
     /// ```
     pub fn start(&self, seed: u64) -> Result<Sim> {
-        let options = Options { threads: self.threads, ..Options::default() };
-        match antics_engine::Sim::start_hosted(self.program.clone(), seed, &self.settings, options) {
+        match antics_engine::Sim::start_hosted(
+            self.program.clone(),
+            seed,
+            &self.terms.settings,
+            self.options(),
+        ) {
             Ok(engine) => Ok(Sim::new(self.clone(), engine)),
             Err(failure) => {
                 Err(Error::in_model(vec![Message::new(&self.source, failure.diagnostic(&self.program))]))

@@ -54,7 +54,7 @@ pub fn state(machine: &Machine, name: &str) -> Result<StateId> {
 }
 
 /// The indices of the variables that a host may read. The world's include the params.
-fn readable(program: &Program, id: MachineId) -> impl Iterator<Item = usize> + Clone {
+pub fn readable(program: &Program, id: MachineId) -> impl Iterator<Item = usize> + Clone {
     let variables = program.machine(id).variables.iter().enumerate();
     let params = program.params.iter().filter(move |_| id == MachineId::WORLD).map(|param| param.variable);
     variables.filter(|(_, variable)| variable.role.is_named()).map(|(index, _)| index).chain(params)

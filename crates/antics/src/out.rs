@@ -2,7 +2,7 @@
 
 use antics_engine::{Event, Report};
 
-use crate::handles::Stamp;
+use crate::roster::Roster;
 use crate::{Agent, Message, Model, Task, Value};
 
 /// One thing that [`Sim::drain`](crate::Sim::drain) gives.
@@ -78,22 +78,28 @@ pub enum Out {
         /// Which one, and the tick.
         message: Message,
     },
+    /// A write has failed, which ends the [recording](crate::Sim::record). The run goes on.
+    #[non_exhaustive]
+    RecordingFailed {
+        /// The tick, and what the writer said.
+        text: String,
+    },
 }
 
 impl Out {
-    pub(crate) fn new(report: Report, model: &Model, sim: Stamp) -> Option<Out> {
-        let (agent, calls) = (Agent::new(sim, report.agent), &model.program.calls);
+    pub(crate) fn new(report: Report, model: &Model, roster: &Roster) -> Option<Out> {
+        let (agent, calls) = (roster.agent(report.agent), &model.program.calls);
         let message = report.diagnostic(&model.program).map(|found| Message::new(&model.source, found));
         Some(match report.event {
             Event::Command { call, arguments } => {
-                let args = Value::all_from_engine(arguments, sim);
+                let args = Value::all_from_engine(arguments, roster);
                 Out::Command { agent, name: calls[call.index()].name.clone(), args }
             }
             Event::Start { task, call, arguments } => {
-                let (task, args) = (Task::new(sim, task), Value::all_from_engine(arguments, sim));
+                let (task, args) = (roster.task(task), Value::all_from_engine(arguments, roster));
                 Out::Start { agent, task, name: calls[call.index()].name.clone(), args }
             }
-            Event::Abort(task) => Out::Abort { agent, task: Task::new(sim, task) },
+            Event::Abort(task) => Out::Abort { agent, task: roster.task(task) },
             Event::Print(text) => Out::Print { agent, text },
             Event::Fault(_) => Out::Fault { agent, message: message? },
             Event::Broken { .. } => Out::Broken { message: message? },

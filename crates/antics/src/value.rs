@@ -2,7 +2,7 @@
 
 use antics_engine::Value as Inner;
 
-use crate::handles::Stamp;
+use crate::roster::Roster;
 use crate::{Agent, Error, ErrorKind, FromValue, Result};
 
 /// No type has lists and records nested this deep.
@@ -72,16 +72,16 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn into_engine(self, sim: Stamp) -> Result<Inner> {
-        self.lower(sim, 0)
+    pub(crate) fn into_engine(self, roster: &Roster) -> Result<Inner> {
+        self.lower(roster, 0)
     }
 
-    pub(crate) fn all_into_engine(values: &[Value], sim: Stamp) -> Result<Vec<Inner>> {
-        values.iter().map(|value| value.lower(sim, 0)).collect()
+    pub(crate) fn all_into_engine(values: &[Value], roster: &Roster) -> Result<Vec<Inner>> {
+        values.iter().map(|value| value.lower(roster, 0)).collect()
     }
 
     #[inline(always)]
-    fn lower(&self, sim: Stamp, depth: usize) -> Result<Inner> {
+    fn lower(&self, roster: &Roster, depth: usize) -> Result<Inner> {
         Ok(match self {
             Value::None => Inner::None,
             Value::Bool(truth) => Inner::Bool(*truth),
@@ -95,11 +95,11 @@ impl Value {
             Value::Text(text) => Inner::Text(text.clone()),
             Value::Variant(name) => Inner::Name(name.clone()),
             Value::Agent(agent) => {
-                Inner::Agent(agent.id_in(sim)?, "an agent that is gone, or of another kind".into())
+                Inner::Agent(roster.id(*agent)?, "an agent that is gone, or of another kind".into())
             }
-            Value::List(items) => Inner::List(Value::lower_within(&mut items.iter(), sim, depth)?),
+            Value::List(items) => Inner::List(Value::lower_within(&mut items.iter(), roster, depth)?),
             Value::Record(fields) => {
-                let values = Value::lower_within(&mut fields.iter().map(|(_, value)| value), sim, depth)?;
+                let values = Value::lower_within(&mut fields.iter().map(|(_, value)| value), roster, depth)?;
                 Inner::Record(
                     String::new(),
                     fields.iter().map(|(name, _)| name.clone()).zip(values).collect(),
@@ -110,17 +110,17 @@ impl Value {
 
     fn lower_within(
         values: &mut dyn Iterator<Item = &Value>,
-        sim: Stamp,
+        roster: &Roster,
         depth: usize,
     ) -> Result<Vec<Inner>> {
         if depth == DEEPEST {
             return Err(Error::new(ErrorKind::Invalid, "this value is nested deeper than any type"));
         }
-        values.map(|value| value.lower(sim, depth + 1)).collect()
+        values.map(|value| value.lower(roster, depth + 1)).collect()
     }
 
     #[inline]
-    pub(crate) fn from_engine(value: Inner, sim: Stamp) -> Value {
+    pub(crate) fn from_engine(value: Inner, roster: &Roster) -> Value {
         match value {
             Inner::None => Value::None,
             Inner::Bool(truth) => Value::Bool(truth),
@@ -133,16 +133,16 @@ impl Value {
             Inner::Handle(bits) => Value::Handle(bits),
             Inner::Text(text) => Value::Text(text),
             Inner::Name(name) => Value::Variant(name),
-            Inner::Agent(id, _) => Value::Agent(Agent::new(sim, id)),
-            Inner::List(items) => Value::List(Value::all_from_engine(items, sim)),
+            Inner::Agent(id, _) => Value::Agent(roster.agent(id)),
+            Inner::List(items) => Value::List(Value::all_from_engine(items, roster)),
             Inner::Record(_, fields) => {
                 let (names, values): (Vec<_>, _) = fields.into_iter().unzip();
-                Value::Record(names.into_iter().zip(Value::all_from_engine(values, sim)).collect())
+                Value::Record(names.into_iter().zip(Value::all_from_engine(values, roster)).collect())
             }
         }
     }
 
-    pub(crate) fn all_from_engine(values: Vec<Inner>, sim: Stamp) -> Vec<Value> {
-        values.into_iter().map(|value| Value::from_engine(value, sim)).collect()
+    pub(crate) fn all_from_engine(values: Vec<Inner>, roster: &Roster) -> Vec<Value> {
+        values.into_iter().map(|value| Value::from_engine(value, roster)).collect()
     }
 }

@@ -41,9 +41,9 @@ impl Sim {
     }
 
     fn add(&mut self, machine: &str, args: &[Value], cell: Option<[i32; 2]>) -> Result<Agent> {
-        let args = Value::all_into_engine(args, self.stamp)?;
+        let args = Value::all_into_engine(args, &self.roster)?;
         let id = self.engine.kind_named(machine).and_then(|machine| self.engine.spawn(machine, &args, cell));
-        Ok(Agent::new(self.stamp, id.map_err(Error::refused)?))
+        Ok(self.roster.agent(id.map_err(Error::refused)?))
     }
 
     /// Removes an agent. Its exits run at once, and its tasks are aborted.
@@ -55,7 +55,7 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn despawn(&mut self, agent: Agent) -> Result<()> {
-        self.engine.despawn(agent.id_in(self.stamp)?).map_err(Error::refused)
+        self.engine.despawn(self.roster.id(agent)?).map_err(Error::refused)
     }
 
     /// Sets an `input`, by its name or its [`Key`](crate::Key). It keeps that value until it is set again.
@@ -68,12 +68,12 @@ impl Sim {
     /// ```
     #[inline]
     pub fn set<T: Into<Value>>(&mut self, agent: Agent, input: impl Variable<T>, value: T) -> Result<()> {
-        let id = agent.id_in(self.stamp)?;
+        let id = self.roster.id(agent)?;
         let input = match input.named() {
-            Named::Key(place) => place.of(&self.model, id)?,
+            Named::Key(place) => self.keyring.variable(place, id)?,
             Named::Text(name) => self.engine.input_named(id, name).map_err(Error::refused)?,
         };
-        self.engine.set_one(id, input, value.into().into_engine(self.stamp)?).map_err(Error::refused)
+        self.engine.set_one(id, input, value.into().into_engine(&self.roster)?).map_err(Error::refused)
     }
 
     /// Sends an event, which arrives in the next tick. Optional arguments may be left off the end.
@@ -86,8 +86,8 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn send(&mut self, to: Agent, event: &str, args: &[Value]) -> Result<()> {
-        let args = Value::all_into_engine(args, self.stamp)?;
-        self.engine.send(to.id_in(self.stamp)?, event, &args).map_err(Error::refused)
+        let args = Value::all_into_engine(args, &self.roster)?;
+        self.engine.send(self.roster.id(to)?, event, &args).map_err(Error::refused)
     }
 
     /// As [`Sim::send`], to all the agents that a machine has now.
@@ -101,7 +101,7 @@ impl Sim {
     /// ```
     pub fn send_all(&mut self, machine: &str, event: &str, args: &[Value]) -> Result<()> {
         let (machine, args) =
-            (names::machine(&self.model.program, machine)?, Value::all_into_engine(args, self.stamp)?);
+            (names::machine(&self.model.program, machine)?, Value::all_into_engine(args, &self.roster)?);
         self.engine.send_all(machine, event, &args).map_err(Error::refused)
     }
 
@@ -115,8 +115,8 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn finish(&mut self, task: Task, value: impl Into<Value>) -> Result<bool> {
-        let value = value.into().into_engine(self.stamp)?;
-        self.engine.finish(task.id_in(self.stamp)?, &value).map_err(Error::refused)
+        let value = value.into().into_engine(&self.roster)?;
+        self.engine.finish(self.roster.task_id(task)?, &value).map_err(Error::refused)
     }
 
     /// As [`Sim::finish`], for a task that could not be done.
@@ -127,6 +127,6 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn fail(&mut self, task: Task) -> Result<bool> {
-        self.engine.fail(task.id_in(self.stamp)?).map_err(Error::refused)
+        self.engine.fail(self.roster.task_id(task)?).map_err(Error::refused)
     }
 }

@@ -1,12 +1,20 @@
-//! A running model, and its time. `give` has what a host tells it, and `read` what a host asks.
+//! A running model, and its time. `give` has what a host tells it, and `read` what a host asks. `save`, `reload`,
+//! `past` and `record` carry it to another day, another model, an earlier tick and another machine.
 
 mod give;
+mod past;
 mod read;
+mod record;
+mod reload;
+mod save;
 
 use std::fmt;
 
+pub use self::past::Snapshot;
+use self::record::Tape;
 use crate::clock::Clock;
-use crate::handles::Stamp;
+use crate::keyring::Keyring;
+use crate::roster::Roster;
 use crate::{Model, Out};
 
 /// A running model. It is `Send` and `Sync`.
@@ -18,20 +26,32 @@ use crate::{Model, Out};
 /// # antics::Result::Ok(())
 /// ```
 pub struct Sim {
-    stamp: Stamp,
     model: Model,
     engine: antics_engine::Sim,
+    roster: Roster,
+    keyring: Keyring,
     clock: Clock,
+    /// What is yet to be drained, ahead of the engine's reports.
+    outs: Vec<Out>,
+    tape: Option<Tape>,
 }
 
 const _: fn() = || {
     fn is_shared<T: Send + Sync + 'static>() {}
     is_shared::<(Sim, Model, Out, crate::Error, crate::Key<crate::Value>)>();
+    is_shared::<(Snapshot, crate::Recording, crate::Loss, crate::Why)>();
 };
 
 impl Sim {
     pub(crate) fn new(model: Model, engine: antics_engine::Sim) -> Sim {
-        Sim { stamp: Stamp::new(), model, engine, clock: Clock::default() }
+        let (roster, keyring) = (Roster::new(&model.program), Keyring::new(&model));
+        Sim { model, engine, roster, keyring, clock: Clock::default(), outs: Vec::new(), tape: None }
+    }
+
+    /// Takes the engine's reports, which mean something only in the model that they came from.
+    fn collect(&mut self) {
+        self.outs
+            .extend(self.engine.drain().filter_map(|report| Out::new(report, &self.model, &self.roster)));
     }
 
     /// Runs one tick. After tick 2,147,483,646 it does nothing.
@@ -45,6 +65,7 @@ impl Sim {
     /// ```
     pub fn tick(&mut self) {
         self.engine.tick();
+        self.write_recorded();
     }
 
     /// Runs the whole ticks in so many seconds, carries the rest over to the next call, and gives how many ran.
@@ -86,7 +107,22 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn drain(&mut self) -> Vec<Out> {
-        self.engine.drain().filter_map(|report| Out::new(report, &self.model, self.stamp)).collect()
+        self.collect();
+        std::mem::take(&mut self.outs)
+    }
+
+    /// The [`Out::Start`] of each task that awaits an answer, in the order in which they started. A host needs
+    /// them once it has [resumed](Model::resume) a run, or [gone back](Sim::restore) in one.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_task!()]
+    /// assert!(matches!(&sim.tasks()[..], [antics::Out::Start { name, .. }] if name == "move_to"));
+    /// sim.finish(task, ())?;
+    /// assert!(sim.tasks().is_empty());
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn tasks(&self) -> Vec<Out> {
+        self.engine.tasks().filter_map(|report| Out::new(report, &self.model, &self.roster)).collect()
     }
 
     /// A hash of the whole state, the same on every platform. It is the `hash` of `antics run --json`.

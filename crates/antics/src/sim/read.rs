@@ -8,7 +8,7 @@ use crate::{Agent, Error, ErrorKind, FromValue, Message, Result, Sim, Value, Var
 impl Sim {
     #[inline]
     fn living(&self, agent: Agent) -> Result<antics_engine::Agent<'_>> {
-        self.engine.living(agent.id_in(self.stamp)?).map_err(Error::refused)
+        self.engine.living(self.roster.id(agent)?).map_err(Error::refused)
     }
 
     /// The world, which has inputs, variables, states and tasks as any agent has.
@@ -19,7 +19,7 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn world(&self) -> Agent {
-        Agent::new(self.stamp, AgentId::WORLD)
+        self.roster.agent(AgentId::WORLD)
     }
 
     /// The living agents of a machine, in order of birth.
@@ -32,7 +32,7 @@ impl Sim {
     /// ```
     pub fn agents(&self, machine: &str) -> Result<Vec<Agent>> {
         let agents = self.engine.agents(names::machine(&self.model.program, machine)?);
-        Ok(agents.map(|agent| Agent::new(self.stamp, agent.id())).collect())
+        Ok(agents.map(|agent| self.roster.agent(agent.id())).collect())
     }
 
     /// What messages call an agent, even one that has been despawned.
@@ -43,7 +43,7 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn name(&self, agent: Agent) -> Result<String> {
-        Ok(self.model.program.agent_name(agent.id_in(self.stamp)?))
+        self.roster.name(agent, &self.model.program)
     }
 
     /// The living agent with this [name](Sim::name). Unlike a handle, a name means the same in a twin of this sim.
@@ -54,7 +54,7 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn agent(&self, name: &str) -> Result<Agent> {
-        Ok(Agent::new(self.stamp, self.engine.agent_named(name).map_err(Error::refused)?))
+        Ok(self.roster.agent(self.engine.agent_named(name).map_err(Error::refused)?))
     }
 
     /// Whether an agent is of this sim, and has not been despawned.
@@ -66,7 +66,7 @@ impl Sim {
     /// # antics::Result::Ok(())
     /// ```
     pub fn is_alive(&self, agent: Agent) -> bool {
-        agent.id_in(self.stamp).is_ok_and(|id| self.engine.agent(id).is_some())
+        self.roster.id(agent).is_ok_and(|id| self.engine.agent(id).is_some())
     }
 
     /// Reads a variable, input or argument, by its name or its [`Key`](crate::Key); the world has the params too.
@@ -85,7 +85,7 @@ impl Sim {
         let (agent, model) = (self.living(agent)?, &self.model);
         let variables = &agent.machine().variables;
         let variable = match variable.named() {
-            Named::Key(place) => &variables[place.of(model, agent.id())?],
+            Named::Key(place) => &variables[self.keyring.variable(place, agent.id())?],
             Named::Text(name) => {
                 let is_active = |state| agent.is_in(state);
                 let found =
@@ -99,7 +99,7 @@ impl Sim {
             let text = format!("`{}` has no value while {who} is not in `{state}`", variable.name);
             return Err(Error::new(ErrorKind::Inactive, text));
         }
-        T::take(Value::from_engine(agent.read(variable), self.stamp))
+        T::take(Value::from_engine(agent.read(variable), &self.roster))
             .ok_or_else(|| key::mismatch::<T>(model, variable))
     }
 
@@ -154,7 +154,7 @@ impl Sim {
     pub fn metrics(&self) -> Vec<(&str, Result<Value>)> {
         let (program, source) = (&self.model.program, &self.model.source);
         let metrics = program.metrics.iter().zip(self.engine.metrics()).map(|(metric, value)| {
-            let value = value.map(|value| Value::from_engine(value, self.stamp)).map_err(|fault| {
+            let value = value.map(|value| Value::from_engine(value, &self.roster)).map_err(|fault| {
                 let who = format!("the metric `{}` has no value on tick {}", metric.name, self.now());
                 Error::in_model(vec![Message::new(source, fault.diagnostic(program, &who))])
             });
