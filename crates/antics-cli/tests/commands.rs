@@ -1,74 +1,14 @@
 //! The real binary, run as a user would run it, in a folder of its own.
 
+mod folder;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-struct Folder(tempfile::TempDir);
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        for (name, text) in files {
-            let path = folder.0.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        folder
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_antics"));
-        command.current_dir(self.0.path()).args(line.split_whitespace()).env_remove("CLICOLOR_FORCE");
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), out, err }
-    }
-
-    fn json(&self, line: &str) -> Value {
-        let ran = self.run(&format!("{line} --json"));
-        assert_eq!(ran.status, 0, "{}", ran.err);
-        serde_json::from_str(&ran.out).unwrap()
-    }
-
-    #[track_caller]
-    fn fails(&self, line: &str, status: i32, words: &[&str]) -> Ran {
-        let ran = self.run(line);
-        assert!(
-            ran.status == status && words.iter().all(|words| ran.err.contains(words)),
-            "{line}: {}\n{}",
-            ran.status,
-            ran.err
-        );
-        ran
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(self.0.path())
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
-        names.sort();
-        names
-    }
-}
+use crate::folder::Folder;
 
 #[test]
 fn with_no_command_and_no_terminal_it_runs_the_colony() {
@@ -345,4 +285,38 @@ fn a_long_run_shows_progress_and_ctrl_c_leaves_its_files_whole() {
     let frames =
         gif::DecodeOptions::new().read_info(fs::File::open(folder.0.path().join("g")).unwrap()).unwrap();
     assert!(frames.into_iter().map(Result::unwrap).count() > 0);
+}
+
+const KEEP: &str = r#"<map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
+  <layer name="Walls" width="3" height="2"><data encoding="csv">0,1,0,0,0,0</data></layer>
+  <layer name="Moat" width="3" height="2"><data encoding="csv">0,1,0,0,1,0</data></layer>
+  <objectgroup name="Things"><object name="gate" x="4" y="4"><point/></object></objectgroup>
+</map>"#;
+
+#[test]
+fn map_lists_what_a_file_holds() {
+    let folder = Folder::with(&[("keep.tmx", KEEP), ("cut.tmx", &KEEP[..150]), ("ragged.txt", "..\n.")]);
+    let layers = [("Walls", "tile", 1), ("Moat", "tile", 2), ("Things", "object", 1)]
+        .map(|(name, kind, count)| json!({"name": name, "kind": kind, "count": count}));
+    assert_eq!(folder.json("map keep.tmx"), json!({"width": 3, "height": 2, "layers": layers}));
+    let out = folder.run("map keep.tmx").out;
+    assert!(out.starts_with("Tiled map, 3 x 2 cells") && out.contains("marks\n  gate"), "{out}");
+    folder.fails("map cut.tmx", 1, &["cut.tmx", "cut off"]);
+    folder.fails("map ragged.txt", 1, &["ragged.txt", "row 2 has 1"]);
+}
+
+#[test]
+fn map_finds_a_path_round_what_blocks() {
+    let folder = Folder::with(&[("keep.tmx", KEEP), ("pond.txt", ".~.\n.#.")]);
+    let round = json!({"cost": 4.0, "cells": [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0]]});
+    assert_eq!(folder.json("map keep.tmx --path 0,0 2,0"), round);
+    assert_eq!(folder.json("map keep.tmx --path 0,0 2,0 --solid Moat"), json!({"cost": null}));
+    assert_eq!(folder.json("map pond.txt --path 0,0 2,0 --solid ~"), round);
+    assert_eq!(folder.run("map pond.txt --path 0,0 2,0").out, "cost 2.00, through 3 cells\n0,0 1,0 2,0\n");
+    folder.fails("map keep.tmx --path 0,0 2,0 --solid Moats", 2, &["`Moat`"]);
+    folder.fails("map pond.txt --path 0,0 2,0 --solid X", 2, &["no glyph in `X`"]);
+    assert!(folder.run("map keep.tmx --path 0,0 2,0").err.contains("taken as walls: `Walls`;"));
+    let denied = Folder::with(&[("keep.tmx", &KEEP.replace("Moat", "No collision"))]);
+    assert_eq!(denied.json("map keep.tmx --path 0,0 2,0"), round);
+    folder.fails("map keep.tmx --path 0,0 -1,0", 2, &["-1,0 is off the map"]);
 }

@@ -7,8 +7,6 @@ mod steps;
 mod text;
 mod watch;
 
-use std::sync::Arc;
-
 use antics_compile::Span;
 use antics_compile::program::{AgentId, Program, RuleId, StateId};
 use serde::Serialize;
@@ -154,7 +152,7 @@ impl Sim {
             .with_probes()
             .ok_or_else(|| Refusal::Full("this model is too large to explain".into()))?;
         let mut sim = Sim::empty(
-            Arc::new(probed),
+            probed,
             self.seed(),
             Options { threads: 1, path: Path::Scalar, ..self.engine.options },
         );
@@ -171,7 +169,15 @@ impl Sim {
         let mut reading = findings::Reader::new(self, &inquiry.sim, agent, &trial.reports);
         trial.thoughts.iter().for_each(|thought| reading.take(thought));
         let (mut rules, mut steps, lost) = reading.finish();
-        steps.extend(steps::places(&inquiry.sim, agent));
+        for mut place in steps::places(&inquiry.sim, agent) {
+            // What a `wait until` has just tested says why it waits.
+            if let Some(at) =
+                steps.iter().rposition(|tested| tested.span == place.span && !tested.fired && !place.fired)
+            {
+                place.reason = format!("{}: {}", place.reason, steps.remove(at).reason);
+            }
+            steps.push(place);
+        }
         let mut notes: Vec<String> =
             trial.reports.iter().filter_map(|report| text::note(program, report)).collect();
         if self.agent(agent).is_some_and(crate::Agent::is_stopped) {
