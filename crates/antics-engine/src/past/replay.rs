@@ -5,7 +5,7 @@ use std::sync::Arc;
 use antics_compile::Program;
 
 use super::recording::Record;
-use super::{Bundle, Recording};
+use super::{Bundle, CHECK_EVERY, Recording};
 use crate::save::envelope::damaged;
 use crate::save::printable;
 use crate::{Options, Sim, Terms};
@@ -56,6 +56,16 @@ impl Replay {
         std::mem::take(&mut self.is_restarted)
     }
 
+    /// Goes on past the next hash, which vouches for all before it, unless the recording jumps or ends first.
+    pub fn run_to_hash(&mut self) -> Result<(), String> {
+        let hashed = self.sim.now().next_multiple_of(CHECK_EVERY);
+        self.is_restarted = false;
+        while self.diverged.is_none() && self.sim.now() <= hashed && self.step()? && !self.is_restarted {
+            self.sim.engine.ledger.reports.clear();
+        }
+        Ok(())
+    }
+
     /// As [`Replay::step`], but the tick is the caller's to run.
     fn lead_up(&mut self) -> Result<bool, String> {
         let recording = self.recording.clone();
@@ -83,7 +93,7 @@ impl Replay {
     }
 
     /// The last record that leaves the run at `tick`, among the ticks; or with `or_state`, among the states too.
-    fn find(&self, tick: u32, or_state: bool) -> Result<usize, String> {
+    pub fn find(&self, tick: u32, or_state: bool) -> Result<usize, String> {
         let recording = &self.recording;
         let is_it =
             |&index: &usize| match recording.record(index).filter(|_| recording.records[index].1 == tick) {

@@ -27,6 +27,17 @@ pub struct Names {
     pub events: Pairs,
 }
 
+/// For each param of the save, the model's.
+pub fn params(image: &image::Image, program: &Program) -> Pairs {
+    let earlier = |index: usize| match program.machines[0].variables[index].about {
+        About::Name(span) => program.renames.at(span),
+        _ => &[],
+    };
+    let old: Vec<&str> = image.params.iter().map(|param| &*param.name).collect();
+    let new: Vec<_> = program.params.iter().map(|param| (&*param.name, earlier(param.variable))).collect();
+    by_name(&old, &new)
+}
+
 impl Names {
     pub fn new(schema: &Schema, program: &Program) -> Names {
         let old: Vec<&str> = schema.machines[1..].iter().map(|machine| &*machine.name).collect();

@@ -12,7 +12,6 @@ use super::image::{About, Image, Shape};
 use super::kept::Kept;
 use super::losses::{LoadError, Losses};
 use super::mend::{Job, Mender, Slots};
-use super::pairing::by_name;
 use super::rows::Reader;
 use super::values::{Converter, Values};
 use super::{Carried, Terms, ground, post};
@@ -101,15 +100,8 @@ impl<'a> Loader<'a> {
     /// The saved params that the model can still take.
     fn settings(&mut self, terms: &Terms, follows_defaults: bool, data: &mut Data) -> Vec<Setting> {
         let (image, program) = (self.values.image, self.values.program);
-        let earlier = |index: usize| match program.machines[0].variables[index].about {
-            antics_compile::program::About::Name(span) => program.renames.at(span),
-            _ => &[],
-        };
-        let old: Vec<&str> = image.params.iter().map(|param| &*param.name).collect();
-        let new: Vec<_> =
-            program.params.iter().map(|param| (&*param.name, earlier(param.variable))).collect();
         let mut settings = Vec::new();
-        for (saved, pair) in image.params.iter().zip(by_name(&old, &new)) {
+        for (saved, pair) in image.params.iter().zip(super::fit::params(image, program)) {
             let Some((index, param)) = pair.map(|index| (index, &program.params[index])) else {
                 if !saved.is_default {
                     self.losses.note(format!("the param `{}` is gone", saved.name));

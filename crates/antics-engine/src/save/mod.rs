@@ -83,9 +83,8 @@ impl Sim {
             kept.saved.iter().zip(&*variables).for_each(|(&old, &new)| all[old] = new);
             *variables = all;
         }
-        for old in &self.program.params {
-            let new = sim.program.params.iter().find(|new| new.name == old.name);
-            carried.variables[0][old.variable] = new.map(|new| new.variable);
+        for (old, new) in self.program.params.iter().zip(fit::params(&image, &sim.program)) {
+            carried.variables[0][old.variable] = new.map(|index| sim.program.params[index].variable);
         }
         self.carry_on_as(sim, Some(bundle));
         Ok(carried)
