@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use tempfile::TempPath;
+use antics_files::Replacement;
 
 use crate::console::{Failure, Pipe};
 
@@ -41,11 +41,7 @@ enum Sink {
     Standard,
     /// A pipe or device, which has no name to take over, or a file that has its name already.
     Direct(File),
-    Whole {
-        file: File,
-        unfinished: TempPath,
-        path: PathBuf,
-    },
+    Whole(Replacement),
 }
 
 impl Write for Sink {
@@ -53,7 +49,7 @@ impl Write for Sink {
         match self {
             Sink::Standard => Pipe(io::stdout()).write(bytes),
             Sink::Direct(file) => Pipe(file).write(bytes),
-            Sink::Whole { file, .. } => file.write(bytes),
+            Sink::Whole(replacement) => replacement.file().write(bytes),
         }
     }
 
@@ -64,23 +60,18 @@ impl Write for Sink {
 
 impl Sink {
     fn open(path: &Path) -> io::Result<Sink> {
-        let existing = fs::metadata(path).ok();
         if is_standard_output(path) {
             return Ok(Sink::Standard);
         }
         if is_stream(path) {
             return File::options().append(true).open(path).map(Sink::Direct);
         }
-        let path = resolved(path);
-        let create = |path: &Path| File::create_new(path);
-        let (file, unfinished) =
-            tempfile::Builder::new().prefix(".antics-").make_in(folder_of(&path), create)?.into_parts();
+        let replacement = Replacement::create(path)?;
         if let Ok(mut paths) = UNFINISHED.lock() {
             paths.retain(|path| path.exists());
-            paths.push(unfinished.to_path_buf());
+            paths.push(replacement.unfinished_path().into());
         }
-        existing.map_or(Ok(()), |found| file.set_permissions(found.permissions()))?;
-        Ok(Sink::Whole { file, unfinished, path })
+        Ok(Sink::Whole(replacement))
     }
 }
 
@@ -116,9 +107,7 @@ impl Output {
     pub fn publish(self) -> Result<Output, Failure> {
         let named =
             self.sink.into_inner().map_err(io::IntoInnerError::into_error).and_then(|sink| match sink {
-                Sink::Whole { file, unfinished, path } => {
-                    file.sync_all().and_then(|()| Ok(unfinished.persist(path)?)).map(|()| Sink::Direct(file))
-                }
+                Sink::Whole(replacement) => replacement.finish().map(Sink::Direct),
                 other => Ok(other),
             });
         match named {

@@ -1,4 +1,4 @@
-//! Reads a model's files from disk, within limits, and writes saves.
+//! Reads a model's files from disk, within limits, and writes files whole.
 
 mod replace;
 
@@ -6,12 +6,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use replace::replace;
+pub use replace::{Replacement, replace};
 
 /// For the files that a model names, of which images are the largest.
 const MAX_FILE_BYTES: usize = 64 << 20;
-/// Enough to tell what a file is.
-const FIRST_BYTES: u64 = 64;
+/// For saves and recordings.
+const MAX_RUN_BYTES: u64 = 4 << 30;
+/// Enough of a file to tell a save or recording, or to say what is wrong with one of another sort.
+pub const HEAD: usize = 64;
 
 /// Reads one byte more than `limit` at most, so that an endless file is refused like any other that is too large.
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -20,12 +22,26 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The whole file if its first few bytes are as wanted, and otherwise only those.
-pub fn read_if(path: &Path, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    (&mut file).take(FIRST_BYTES).read_to_end(&mut bytes)?;
-    if is_wanted(&bytes) {
-        file.read_to_end(&mut bytes)?;
+/// The `first` bytes of a file, and the rest only if those are as wanted.
+pub fn read_if(path: &Path, first: usize, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    read_stream_if(&file, file.metadata()?.len(), first, is_wanted)
+}
+
+/// As [`read_if`]. `length` is 0 where it is not known.
+pub fn read_stream_if(
+    mut from: impl Read,
+    length: u64,
+    first: usize,
+    is_wanted: impl FnOnce(&[u8]) -> bool,
+) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    from.by_ref().take(first as u64).read_to_end(&mut bytes)?;
+    if is_wanted(&bytes)
+        && (length > MAX_RUN_BYTES
+            || from.take(MAX_RUN_BYTES).read_to_end(&mut bytes)? as u64 == MAX_RUN_BYTES)
+    {
+        return Err(io::Error::other(format!("it is over {} GiB", MAX_RUN_BYTES >> 30)));
     }
     Ok(bytes)
 }

@@ -8,18 +8,58 @@ use std::path::{Path, PathBuf};
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// Writes a temporary file beside `path`, syncs it and renames it. A link is followed, and an earlier file
-/// hands on its permissions. One that is read-only, or is no plain file, is refused.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = follow_links(path)?;
-    let permissions = earlier_permissions(&path)?;
-    let temporary = path.with_file_name(format!(".antics-{:016x}.tmp", RandomState::new().hash_one(&path)));
-    fill(File::create_new(&temporary)?, permissions, bytes)
-        .and_then(|()| fs::rename(&temporary, &path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))?;
-    // This makes the rename outlast a power cut. Not every system can sync a folder, and the file is whole either way.
-    _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
-    Ok(())
+/// Writes a [`Replacement`] in one go. What is written to the file that it gives is added to that.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
+    let mut replacement = Replacement::create(path)?;
+    replacement.file().write_all(bytes)?;
+    replacement.finish()
+}
+
+/// A file that grows under another name. Dropping it unfinished leaves any earlier file as it was.
+pub struct Replacement {
+    file: File,
+    unfinished: Unfinished,
+    path: PathBuf,
+}
+
+/// Whatever still has this name when it is dropped is removed.
+struct Unfinished(PathBuf);
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.0);
+    }
+}
+
+impl Replacement {
+    /// A link is followed, and an earlier file hands on its permissions. One that is read-only, or is no plain
+    /// file, is refused.
+    pub fn create(path: &Path) -> io::Result<Replacement> {
+        let path = follow_links(path)?;
+        let permissions = earlier_permissions(&path)?;
+        let name = path.with_file_name(format!(".antics-{:016x}", RandomState::new().hash_one(&path)));
+        let (file, unfinished) = (File::create_new(&name)?, Unfinished(name));
+        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        Ok(Replacement { file, unfinished, path })
+    }
+
+    pub fn file(&mut self) -> &mut File {
+        &mut self.file
+    }
+
+    /// Where it lies meanwhile, for a program that must end at once to remove.
+    pub fn unfinished_path(&self) -> &Path {
+        &self.unfinished.0
+    }
+
+    /// Syncs it and gives it its name.
+    pub fn finish(self) -> io::Result<File> {
+        self.file.sync_all()?;
+        fs::rename(&self.unfinished.0, &self.path)?;
+        // This makes the rename outlast a power cut. Not every system can sync a folder, and the file is whole either way.
+        _ = File::open(self.path.with_file_name(".")).and_then(|folder| folder.sync_all());
+        Ok(self.file)
+    }
 }
 
 /// Where the links end, whether or not a file is there yet.
@@ -42,10 +82,4 @@ fn earlier_permissions(path: &Path) -> io::Result<Option<Permissions>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound && path.file_name().is_some() => Ok(None),
         Err(error) => Err(error),
     }
-}
-
-fn fill(mut file: File, permissions: Option<Permissions>, bytes: &[u8]) -> io::Result<()> {
-    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-    file.write_all(bytes)?;
-    file.sync_all()
 }
