@@ -65,7 +65,7 @@ pub enum ErrorKind {
     /// The run has met one of its limits, or is too large for the budget of its history.
     Full,
     /// A save or recording is damaged, cut off, of a newer format, of another model, or is none at all. Or a
-    /// recording does not replay as it ran.
+    /// recording does not replay as it ran, or a saved agent finds the run at one of its limits.
     Unreadable,
     /// The model is [strict](Model::with_strict), and something would be lost. [`Error::losses`] says what.
     Strict,

@@ -20,6 +20,9 @@
 //! # antics::Result::Ok(())
 //! ```
 //!
+//! A run can be [saved](Sim::save), [reloaded](Sim::reload) into an edited model, [rolled back](Sim::restore),
+//! [rewound](Sim::rewind), [recorded](Sim::record) and asked [why](Sim::why).
+//!
 //! No call panics. One that is wrong gives an [`Error`], and changes nothing.
 
 #![deny(missing_docs)]

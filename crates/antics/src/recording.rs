@@ -6,11 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
 use antics_engine::{Bundle, Options, Replay, Sort};
+use antics_files::HEAD;
 
 use crate::{Error, ErrorKind, Model, Result, Sim, Why};
-
-/// A recording has the run's hash after each tick that is a multiple of this, and where it was stopped.
-const HASH_EVERY: u32 = 600;
 
 /// The hidden start of an example in which the guard is hit just after tick 60.
 macro_rules! with_a_recording {
@@ -27,7 +25,7 @@ macro_rules! with_a_recording {
 # sim.stop_recording()?;
 # let bytes = std::fs::read(&path).unwrap();
 # std::fs::remove_file(&path).unwrap();
-# let recording = antics::Recording::open(&bytes[..])?;"#
+# let recording = antics::Recording::from_bytes(&bytes[..])?;"#
         )
     };
 }
@@ -74,15 +72,15 @@ impl Recording {
     ///
     /// ```
     #[doc = with_a_recording!()]
-    /// assert_eq!(antics::Recording::open(bytes)?.ticks(), 0..=120);
-    /// assert_eq!(antics::Recording::open(sim.save()).unwrap_err().kind(), antics::ErrorKind::Unreadable);
+    /// assert_eq!(antics::Recording::from_bytes(bytes)?.ticks(), 0..=120);
+    /// assert_eq!(antics::Recording::from_bytes(sim.save()).unwrap_err().kind(), antics::ErrorKind::Unreadable);
     /// # antics::Result::Ok(())
     /// ```
-    pub fn open(bytes: impl Into<Vec<u8>>) -> Result<Recording> {
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Recording> {
         Recording::new("this recording".into(), bytes.into())
     }
 
-    /// As [`Recording::open`], from a file. Of one that is no recording, only the first few bytes are read.
+    /// As [`Recording::from_bytes`], from a file. Of one that is no recording, only the first few bytes are read.
     ///
     /// ```
     #[doc = with_a_recording!()]
@@ -93,7 +91,7 @@ impl Recording {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Recording> {
         let path = path.as_ref();
-        let bytes = antics_files::read_if(path, |start| Sort::of(start) == Some(Sort::Recording))
+        let bytes = antics_files::read_if(path, HEAD, |start| Sort::of(start) == Some(Sort::Recording))
             .map_err(|error| Error::in_file("read", path, &error))?;
         Recording::new(format!("`{}`", path.display()), bytes)
     }
@@ -122,7 +120,7 @@ impl Recording {
     /// ```
     #[doc = with_a_recording!()]
     /// assert_eq!(recording.flaw(), None);
-    /// let cut = antics::Recording::open(&bytes[..bytes.len() - 1])?;
+    /// let cut = antics::Recording::from_bytes(&bytes[..bytes.len() - 1])?;
     /// assert_eq!(cut.flaw(), Some("it is cut off after tick 120"));
     /// # antics::Result::Ok(())
     /// ```
@@ -170,49 +168,45 @@ impl Recording {
     /// # antics::Result::Ok(())
     /// ```
     pub fn why(&self, agent: &str, tick: u32) -> Result<Why> {
-        let mut replay = self.replay()?;
+        let mut replay = self.replay_with(tick, false)?;
         let why = replay.before(tick, |sim| sim.why_next(sim.anyone_named(agent)?));
         let why = why.map_err(|cause| self.failed(cause))?;
         self.check(&mut replay)?;
         why.map(Why::new).map_err(Error::refused)
     }
 
-    fn replay(&self) -> Result<Replay> {
+    /// A replay at its start, if it has this tick. One that the run only jumped to counts if `may_be_jumped_to`.
+    fn replay_with(&self, tick: u32, may_be_jumped_to: bool) -> Result<Replay> {
         let compiled = self.compiled.clone();
         let compile = Box::new(move |bundle: &Bundle| compiled.model(bundle).map(|model| model.program));
-        Replay::new(self.records.clone(), compile, Options::default()).map_err(|cause| self.failed(cause))
+        let replay = Replay::new(self.records.clone(), compile, Options::default());
+        let replay = replay.map_err(|cause| self.failed(cause))?;
+        match replay.find(tick, may_be_jumped_to) {
+            Ok(_) => Ok(replay),
+            Err(cause) => {
+                Err(Error::new(ErrorKind::Invalid, format!("cannot replay {}: {cause}", self.name)))
+            }
+        }
     }
 
     /// A replay at the end of a tick, and the model that it has there.
     fn seek(&self, tick: u32) -> Result<(Replay, Model)> {
-        let mut replay = self.replay()?;
+        let mut replay = self.replay_with(tick, true)?;
         let model = replay.seek(tick).and_then(|()| self.compiled.model(&replay.bundle));
         Ok((replay, model.map_err(|cause| self.failed(cause))?))
     }
 
-    /// Goes on past the next hash, which vouches for all before it, unless the recording jumps or ends first.
     fn check(&self, replay: &mut Replay) -> Result<()> {
-        let hashed = replay.sim.now().next_multiple_of(HASH_EVERY);
-        replay.has_jumped();
-        while replay.diverged.is_none()
-            && replay.sim.now() <= hashed
-            && replay.step().map_err(|cause| self.failed(cause))?
-            && !replay.has_jumped()
-        {
-            replay.sim.drain();
-        }
-        match replay.diverged {
-            Some(tick) => {
-                Err(self.failed(format!("by tick {tick}, it runs otherwise here than it did there")))
-            }
-            None => Ok(()),
-        }
+        replay.run_to_hash().map_err(|cause| self.failed(cause))?;
+        replay.diverged.map_or(Ok(()), |tick| {
+            Err(self.failed(format!(
+                "by tick {tick} it differs from the recorded run; use the version of Antics that recorded it"
+            )))
+        })
     }
 
     fn failed(&self, cause: String) -> Error {
-        let kind =
-            if cause.starts_with("it has no tick") { ErrorKind::Invalid } else { ErrorKind::Unreadable };
-        Error::new(kind, format!("cannot replay {}: {cause}", self.name))
+        Error::new(ErrorKind::Unreadable, format!("cannot replay {}: {cause}", self.name))
     }
 }
 

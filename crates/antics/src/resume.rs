@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use antics_engine::Sort;
+use antics_files::HEAD;
 
 use crate::{Error, Loss, Model, Result, Sim};
 
@@ -35,7 +36,7 @@ impl Model {
     /// ```
     pub fn resume_from(&self, path: impl AsRef<Path>) -> Result<(Sim, Vec<Loss>)> {
         let path = path.as_ref();
-        let save = antics_files::read_if(path, |start| Sort::of(start) == Some(Sort::Run))
+        let save = antics_files::read_if(path, HEAD, |start| Sort::of(start) == Some(Sort::Run))
             .map_err(|error| Error::in_file("read", path, &error))?;
         self.resume_named(&format!("`{}`", path.display()), &save)
     }

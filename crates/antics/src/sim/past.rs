@@ -30,6 +30,17 @@ impl Snapshot {
     pub fn tick(&self) -> u32 {
         self.0.tick()
     }
+
+    /// About how much memory it takes. A [history](Sim::keep_history) needs at least so much.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// sim.keep_history(100 * sim.snapshot().bytes())?;
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
 }
 
 impl fmt::Debug for Snapshot {

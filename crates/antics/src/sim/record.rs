@@ -1,6 +1,5 @@
 //! Writes a recording as the run goes.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -13,6 +12,10 @@ use crate::{Error, ErrorKind, Out, Result, Sim};
 pub struct Tape(Mutex<Box<dyn Write + Send>>);
 
 impl Tape {
+    fn new(writer: impl Write + Send + 'static) -> Tape {
+        Tape(Mutex::new(Box::new(writer)))
+    }
+
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         let writer = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         writer.write_all(bytes)?;
@@ -39,10 +42,11 @@ impl Sim {
     /// ```
     pub fn record(&mut self, writer: impl Write + Send + 'static) -> Result<()> {
         self.check_not_recording()?;
-        self.start_recording(Box::new(writer)).map_err(unwritten)
+        self.engine.record(&self.model.bundle);
+        self.write_to(Tape::new(writer)).map_err(unwritten)
     }
 
-    /// As [`Sim::record`], to a file, in place of any earlier one.
+    /// As [`Sim::record`], to a file. It replaces an earlier one once it holds the model and the first state.
     ///
     /// ```
     #[doc = crate::model::with_a_guard!()]
@@ -56,9 +60,16 @@ impl Sim {
     /// ```
     pub fn record_to(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.check_not_recording()?;
-        File::create(&path)
-            .and_then(|file| self.start_recording(Box::new(file)))
-            .map_err(|error| Error::in_file("write", path.as_ref(), &error))
+        let path = path.as_ref();
+        self.engine.record(&self.model.bundle);
+        match antics_files::replace(path, &self.engine.take_recorded()) {
+            Ok(file) => self.tape = Some(Tape::new(file)),
+            Err(error) => {
+                self.engine.stop_recording();
+                return Err(Error::in_file("write", path, &error));
+            }
+        }
+        Ok(())
     }
 
     /// Writes the calls since the last tick and the run's hash, and drops the writer. The recording is over even if
@@ -81,11 +92,6 @@ impl Sim {
             Some(_) => Err(Error::new(ErrorKind::Invalid, "this sim is being recorded; stop that first")),
             None => Ok(()),
         }
-    }
-
-    fn start_recording(&mut self, writer: Box<dyn Write + Send>) -> io::Result<()> {
-        self.engine.record(&self.model.bundle);
-        self.write_to(Tape(Mutex::new(writer)))
     }
 
     /// The sim has the tape back only if all goes well, so that a writer that panics is not called again on drop.

@@ -31,7 +31,9 @@ impl Sim {
     /// ```
     pub fn save_to(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        antics_files::replace(path, &self.save()).map_err(|error| Error::in_file("write", path, &error))
+        antics_files::replace(path, &self.save())
+            .map(drop)
+            .map_err(|error| Error::in_file("write", path, &error))
     }
 
     /// One agent, with the events that are on their way to it, for [`Sim::load_agent`]. It stays in the run.
