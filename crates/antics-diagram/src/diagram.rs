@@ -17,6 +17,14 @@ pub struct Point {
     pub y: f32,
 }
 
+impl Point {
+    /// Moves along a level or upright line.
+    pub fn towards(self, to: Point, distance: f32) -> Point {
+        let step = |from: f32, to: f32| if from == to { from } else { from + distance * (to - from).signum() };
+        Point { x: step(self.x, to.x), y: step(self.y, to.y) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     pub x: f32,
@@ -53,6 +61,8 @@ pub struct Diagram {
     pub boxes: Vec<StateBox>,
     pub arrows: Vec<Arrow>,
     pub marks: Vec<Mark>,
+    /// Whether the machine is past [`MOST_STATES`](crate::MOST_STATES) or [`MOST_ARROWS`](crate::MOST_ARROWS).
+    pub lacks_arrows: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,36 +1,44 @@
-//! A machine's diagram: its layout, as plain geometry.
+//! A machine's diagram: its layout as plain geometry, and writers for SVG, DOT and Mermaid.
+//! Nothing here opens a file, and the same model always gives the same diagram.
 
+mod chart;
 mod diagram;
+mod dot;
+mod layout;
+mod mermaid;
+mod svg;
+mod text;
+mod wording;
 
 pub use diagram::*;
+pub use dot::dot;
+pub use mermaid::mermaid;
+pub use svg::{Colors, Rgb, svg};
 
 use antics_compile::program::MachineId;
 use antics_compile::{Program, Source};
 
+use crate::chart::Chart;
+
+/// A machine with more states than this, or more arrows, is laid out without its arrows.
+pub const MOST_STATES: usize = 2000;
+pub const MOST_ARROWS: usize = 4000;
+
 impl Diagram {
-    pub fn of(program: &Program, _source: &Source, machine: MachineId, _options: Options) -> Diagram {
+    /// `source` is the text that `program` was compiled from.
+    pub fn of(program: &Program, source: &Source, machine: MachineId, options: Options) -> Diagram {
         let machine = program.machine(machine);
-        let mut diagram =
-            Diagram { width: 400.0, height: machine.states.len() as f32 * 50.0, ..Diagram::default() };
-        for (id, state) in machine.state_ids().zip(&machine.states) {
-            let inset = (machine.outward(id).count() - 1) as f32 * 8.0;
-            let height = (state.end.0 - id.0) as f32 * 50.0 - inset / 2.0;
-            let rect = Rect { x: inset, y: id.0 as f32 * 50.0, width: 400.0 - 2.0 * inset, height };
-            let text = if id.0 == 0 { machine.name.clone() } else { state.name.clone() };
-            let name =
-                Rect { x: rect.x + 8.0, y: rect.y + 4.0, width: text.len() as f32 * ADVANCE, height: LINE };
-            diagram.boxes.push(StateBox {
-                state: id,
-                rect,
-                name: Text { text, rect: name },
-                count: Rect { x: name.right() + ADVANCE, width: 5.0 * ADVANCE, ..name },
-                bar: Rect { y: name.bottom(), height: 3.0, ..name },
-                is_leaf: state.children.is_empty(),
-                is_final: state.is_final,
-                span: state.span,
-                ..StateBox::default()
-            });
+        let mut chart = Chart::of(machine, source);
+        let lacks_arrows = machine.states.len() > MOST_STATES || chart.links.len() > MOST_ARROWS;
+        if lacks_arrows {
+            chart.links.clear();
+            chart.nodes.truncate(machine.states.len());
+            for node in &mut chart.nodes {
+                node.children.retain(|&child| child < machine.states.len());
+            }
+            let frame = &mut chart.nodes[0];
+            frame.lines.push(wording::line("(too large to show arrows)", frame.span));
         }
-        diagram
+        Diagram { lacks_arrows, ..layout::lay_out(&chart, options) }
     }
 }

@@ -1,0 +1,54 @@
+//! From a chart to geometry.
+//!
+//! A [`plan`] seats each state in its parent's table, and says where each label goes. Any plan can be drawn:
+//! [`cells`] makes one coarse grid of the tables, [`route`] finds each arrow's way through it, and [`tracks`]
+//! orders the arrows that share a row or column. That gives a [`sketch`] with vast gaps, in which nothing can
+//! overlap. [`compact`] closes the gaps without letting anything pass through anything else. So the promises
+//! hold for every plan, and [`search`] only has to find one that looks good.
+//!
+//! Pairs are indexed by axis, x first. All is done in integers, so every platform gets the same result.
+
+mod cells;
+mod compact;
+mod finish;
+mod labels;
+mod plan;
+mod route;
+mod search;
+mod seating;
+mod simplex;
+mod sizes;
+mod sketch;
+mod tracks;
+
+use crate::chart::Chart;
+use crate::{Diagram, Options};
+
+pub fn lay_out(chart: &Chart, options: Options) -> Diagram {
+    let sizes = sizes::Sizes::of(chart, options);
+    let mut sketch = search::best(chart, &sizes);
+    compact::polish(&mut sketch);
+    finish::diagram(chart, &sizes, &sketch)
+}
+
+/// An index into a sketch's coordinates.
+type Var = usize;
+
+/// The coordinate of a node's low (0) or high (1) side.
+fn side(node: usize, axis: usize, end: usize) -> Var {
+    4 * node + 2 * axis + end
+}
+
+/// A fixed sequence of draws.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (((self.0 >> 32) * bound as u64) >> 32) as usize
+    }
+
+    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+}
