@@ -31,6 +31,8 @@ pub enum Command {
     Drive(Drive),
     /// Say which rule of an agent fired on a tick, and what stopped the others
     Why(Why),
+    /// Draw a model's machines as SVG, DOT or Mermaid
+    Diagram(crate::diagram::Draw),
     /// Turn an SCXML chart into a model
     Import(crate::import::Import),
     /// Show what a map file holds, or a cheapest path on it

@@ -5,6 +5,7 @@ mod check;
 mod claims;
 mod compiling;
 mod console;
+mod diagram;
 mod drive;
 mod gallery;
 mod import;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
         Some(Command::Test(arguments)) => test::test(&arguments),
         Some(Command::Drive(arguments)) => drive::drive(&arguments),
         Some(Command::Why(arguments)) => why::why(&arguments),
+        Some(Command::Diagram(arguments)) => diagram::diagram(&arguments),
         Some(Command::Import(arguments)) => import::import(&arguments),
         Some(Command::Map(arguments)) => map::map(&arguments),
         Some(Command::New { name, from }) => gallery::new(&name, from.as_deref()),

@@ -1,7 +1,7 @@
 use antics_compile::{program::*, *};
 use antics_diagram::*;
 struct Dir;
-impl Sources for Dir { fn read(&self, name: &str) -> Result<Vec<u8>, String> { std::fs::read(format!("/tmp/wt/paths/examples/{name}")).map_err(|e| e.to_string()) } }
+impl Sources for Dir { fn map(&self, name: &str) -> Result<antics_grid::map::Map, String> { antics_import::map(name, &|p| self.read(p)) } fn read(&self, name: &str) -> Result<Vec<u8>, String> { std::fs::read(format!("/tmp/wt/paths/examples/{name}")).map_err(|e| e.to_string()) } }
 fn main() {
     for path in std::env::args().skip(1) {
         let name = std::path::Path::new(&path).file_stem().unwrap().to_str().unwrap();
