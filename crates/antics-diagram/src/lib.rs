@@ -1,0 +1,44 @@
+//! A machine's diagram: its layout as plain geometry, and writers for SVG, DOT and Mermaid.
+//! Nothing here opens a file, and the same model always gives the same diagram.
+
+mod chart;
+mod diagram;
+mod dot;
+mod layout;
+mod mermaid;
+mod svg;
+mod text;
+mod wording;
+
+pub use diagram::*;
+pub use dot::dot;
+pub use mermaid::mermaid;
+pub use svg::{Colors, Rgb, svg};
+
+use antics_compile::program::MachineId;
+use antics_compile::{Program, Source};
+
+use crate::chart::Chart;
+
+/// A machine with more states than this, or more arrows, is laid out without its arrows.
+pub const MOST_STATES: usize = 2000;
+pub const MOST_ARROWS: usize = 4000;
+
+impl Diagram {
+    /// `source` is the text that `program` was compiled from.
+    pub fn of(program: &Program, source: &Source, machine: MachineId, options: Options) -> Diagram {
+        let machine = program.machine(machine);
+        let mut chart = Chart::of(machine, source);
+        let lacks_arrows = machine.states.len() > MOST_STATES || chart.links.len() > MOST_ARROWS;
+        if lacks_arrows {
+            chart.links.clear();
+            chart.nodes.truncate(machine.states.len());
+            for node in &mut chart.nodes {
+                node.children.retain(|&child| child < machine.states.len());
+            }
+            let frame = &mut chart.nodes[0];
+            frame.lines.push(wording::line("(too large to show arrows)", frame.span));
+        }
+        Diagram { lacks_arrows, ..layout::lay_out(&chart, options) }
+    }
+}
