@@ -1,11 +1,19 @@
-//! Reads a model's files from disk, within limits.
+//! Reads a model's files from disk, within limits, and writes files whole.
+
+mod replace;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+pub use replace::{Replacement, replace};
 
 /// For the files that a model names, of which images are the largest.
 const MAX_FILE_BYTES: usize = 64 << 20;
+/// For saves and recordings.
+const MAX_RUN_BYTES: u64 = 4 << 30;
+/// Enough of a file to tell a save or recording, or to say what is wrong with one of another sort.
+pub const HEAD: usize = 64;
 
 /// Reads one byte more than `limit` at most, so that an endless file is refused like any other that is too large.
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -14,9 +22,38 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The `first` bytes of a file, and the rest only if those are as wanted.
+pub fn read_if(path: &Path, first: usize, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    read_stream_if(&file, file.metadata()?.len(), first, is_wanted)
+}
+
+/// As [`read_if`]. `length` is 0 where it is not known.
+pub fn read_stream_if(
+    mut from: impl Read,
+    length: u64,
+    first: usize,
+    is_wanted: impl FnOnce(&[u8]) -> bool,
+) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    from.by_ref().take(first as u64).read_to_end(&mut bytes)?;
+    if is_wanted(&bytes)
+        && (length > MAX_RUN_BYTES
+            || from.take(MAX_RUN_BYTES).read_to_end(&mut bytes)? as u64 == MAX_RUN_BYTES)
+    {
+        return Err(io::Error::other(format!("it is over {} GiB", MAX_RUN_BYTES >> 30)));
+    }
+    Ok(bytes)
+}
+
+/// The path of a file that the model at `model` names.
+pub fn beside(model: &Path, name: &str) -> PathBuf {
+    model.with_file_name("").join(name.replace('\\', "/"))
+}
+
 /// A file that the model at `model` names.
 pub fn read_beside(model: &Path, name: &str) -> io::Result<Vec<u8>> {
-    let path = model.with_file_name("").join(name.replace('\\', "/"));
+    let path = beside(model, name);
     match fs::metadata(&path)? {
         found if !found.is_file() => Err(io::Error::other("it is not a file")),
         found if found.len() > MAX_FILE_BYTES as u64 => {

@@ -20,6 +20,9 @@
 //! # antics::Result::Ok(())
 //! ```
 //!
+//! A run can be [saved](Sim::save), [reloaded](Sim::reload) into an edited model, [rolled back](Sim::restore),
+//! [rewound](Sim::rewind), [recorded](Sim::record) and asked [why](Sim::why).
+//!
 //! No call panics. One that is wrong gives an [`Error`], and changes nothing.
 
 #![deny(missing_docs)]
@@ -30,22 +33,31 @@ mod error;
 mod files;
 mod handles;
 mod key;
+mod keyring;
+mod loss;
 mod message;
 mod model;
 mod names;
 mod out;
+mod recording;
+mod resume;
+mod roster;
 mod sim;
 mod value;
+mod why;
 
 pub use convert::FromValue;
 pub use error::{Error, ErrorKind, Result};
 pub use handles::{Agent, Task};
 pub use key::{Key, Variable};
+pub use loss::Loss;
 pub use message::Message;
 pub use model::Model;
 pub use out::Out;
-pub use sim::Sim;
+pub use recording::Recording;
+pub use sim::{Sim, Snapshot};
 pub use value::Value;
+pub use why::{Finding, Why};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
