@@ -72,7 +72,11 @@ pub fn diagram(Draw { model, output, machine, format }: &Draw) -> Result<(), Fai
 fn worth_drawing(program: &Program) -> Vec<MachineId> {
     let all = (0..program.machines.len()).map(MachineId::new);
     let with_states: Vec<_> = all.clone().filter(|&id| program.machine(id).states.len() > 1).collect();
-    if with_states.is_empty() { all.skip(usize::from(program.machines.len() > 1)).collect() } else { with_states }
+    if with_states.is_empty() {
+        all.skip(usize::from(program.machines.len() > 1)).collect()
+    } else {
+        with_states
+    }
 }
 
 fn named(program: &Program, name: &str) -> Result<MachineId, Failure> {
@@ -91,7 +95,9 @@ fn laid_out(program: &Program, machines: &[MachineId]) -> Vec<Diagram> {
         let diagram = Diagram::of(program, &program.source, machine, Options::default());
         if diagram.lacks_arrows {
             let name = &program.machine(machine).name;
-            console::warn(format!("`{name}` is too large to be drawn with its arrows; .dot and .mmd keep them"));
+            console::warn(format!(
+                "`{name}` is too large to be drawn with its arrows; .dot and .mmd keep them"
+            ));
         }
         diagram
     };

@@ -20,7 +20,8 @@ pub struct Point {
 impl Point {
     /// Moves along a level or upright line.
     pub fn towards(self, to: Point, distance: f32) -> Point {
-        let step = |from: f32, to: f32| if from == to { from } else { from + distance * (to - from).signum() };
+        let step =
+            |from: f32, to: f32| if from == to { from } else { from + distance * (to - from).signum() };
         Point { x: step(self.x, to.x), y: step(self.y, to.y) }
     }
 }

@@ -69,7 +69,9 @@ impl Writer<'_> {
         } else if node.children.is_empty() {
             let color = self.colors.states.get(self.index).and_then(|states| states.get(index));
             let (color, borders) = (hex(*color.unwrap_or(&self.colors.ink)), 1 + u8::from(node.is_final));
-            let paint = format!(r#"style="{style},filled", color="{color}", fillcolor="{color}29", peripheries={borders}"#);
+            let paint = format!(
+                r#"style="{style},filled", color="{color}", fillcolor="{color}29", peripheries={borders}"#
+            );
             self.put(*depth, &format!(r#"{id} [label="{label}", {paint}];"#));
         } else {
             self.put(*depth, &format!("subgraph cluster_{id} {{"));
@@ -77,8 +79,14 @@ impl Writer<'_> {
             // An edge cannot end on a cluster, only on a node in it.
             let links = self.chart.links.iter().filter(|link| link.from == index || link.to == index);
             if links.clone().next().is_some() {
-                let shows = links.clone().any(|link| link.stub.is_none() && self.chart.common(link.from, link.to) == index);
-                let look = if shows { r#"shape=square, style=solid, label="", width=0.08"# } else { "shape=point, style=invis" };
+                let shows = links
+                    .clone()
+                    .any(|link| link.stub.is_none() && self.chart.common(link.from, link.to) == index);
+                let look = if shows {
+                    r#"shape=square, style=solid, label="", width=0.08"#
+                } else {
+                    "shape=point, style=invis"
+                };
                 self.put(depth + 1, &format!("{id} [{look}];"));
             }
             node.children.iter().for_each(|&child| self.node(child));

@@ -23,7 +23,8 @@ pub fn mermaid(program: &Program, machines: &[MachineId]) -> String {
 fn escaped(text: &str) -> String {
     let (mut out, mut before) = (String::new(), ' ');
     for (at, c) in text.char_indices() {
-        let is_inner = before.is_alphanumeric() && text[at + c.len_utf8()..].starts_with(char::is_alphanumeric);
+        let is_inner =
+            before.is_alphanumeric() && text[at + c.len_utf8()..].starts_with(char::is_alphanumeric);
         let is_plain = match c {
             // Anywhere in a line, `direction LR` is a statement.
             ' ' => at > 0 && before != ' ' && !text[..at].to_ascii_lowercase().ends_with("direction"),

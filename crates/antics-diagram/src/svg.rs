@@ -28,7 +28,8 @@ pub fn svg(diagrams: &[Diagram], colors: &Colors) -> String {
     pen.put(format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="{FONT_SIZE}">"#
     ));
-    let names: Vec<_> = diagrams.iter().filter_map(|diagram| Some(&*diagram.boxes.first()?.name.text)).collect();
+    let names: Vec<_> =
+        diagrams.iter().filter_map(|diagram| Some(&*diagram.boxes.first()?.name.text)).collect();
     pen.put(format!("<title>{}</title>", escaped(&names.join(", "))));
     pen.put(format!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(colors.paper)));
     for (index, (diagram, Point { x, y })) in diagrams.iter().zip(corners).enumerate() {
@@ -72,7 +73,8 @@ pub(crate) fn hex([r, g, b]: Rgb) -> String {
 }
 
 fn mix(under: Rgb, over: Rgb, percent: u32) -> String {
-    hex([0, 1, 2].map(|i| ((u32::from(under[i]) * (100 - percent) + u32::from(over[i]) * percent) / 100) as u8))
+    hex([0, 1, 2]
+        .map(|i| ((u32::from(under[i]) * (100 - percent) + u32::from(over[i]) * percent) / 100) as u8))
 }
 
 fn escaped(text: &str) -> String {
@@ -99,7 +101,9 @@ impl Pen<'_> {
     }
 
     fn rect(&mut self, Rect { x, y, width, height }: Rect, radius: f32, paint: &str) {
-        self.put(format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" {paint}/>"#));
+        self.put(format!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" {paint}/>"#
+        ));
     }
 
     /// `textLength` holds it to its room in any font.
@@ -108,7 +112,9 @@ impl Pen<'_> {
         let indent = (text.len() - words.len()) as f32 * crate::ADVANCE;
         let [x, y, length] = [rect.x + indent, rect.y + BASELINE, rect.width - indent].map(tidy);
         let (fill, words) = (hex(color), escaped(words));
-        self.put(format!(r#"<text x="{x}" y="{y}" textLength="{length}" fill="{fill}"{more}>{words}</text>"#));
+        self.put(format!(
+            r#"<text x="{x}" y="{y}" textLength="{length}" fill="{fill}"{more}>{words}</text>"#
+        ));
     }
 
     fn state(&mut self, state: &StateBox, color: Rgb) {
@@ -136,14 +142,19 @@ impl Pen<'_> {
     fn mark(&mut self, &Mark { kind, rect }: &Mark) {
         let (ink, paper, Point { x, y }) = (hex(self.colors.ink), hex(self.colors.paper), rect.centre());
         let (left, top, right, bottom) = (rect.x, rect.y, rect.right(), rect.bottom());
-        let (filled, open) = (format!(r#"fill="{ink}""#), format!(r#"fill="{paper}" stroke="{ink}" stroke-width="1.5""#));
+        let (filled, open) =
+            (format!(r#"fill="{ink}""#), format!(r#"fill="{paper}" stroke="{ink}" stroke-width="1.5""#));
         match kind {
             MarkKind::Initial => self.rect(rect, rect.width / 2.0, &filled),
             MarkKind::Pop => self.rect(rect, rect.width / 2.0, &open),
             MarkKind::Fork => self.rect(rect, 2.0, &filled),
-            MarkKind::Choice => self.put(format!(r#"<path d="M{x} {top}L{right} {y}L{x} {bottom}L{left} {y}Z" {open}/>"#)),
+            MarkKind::Choice => {
+                self.put(format!(r#"<path d="M{x} {top}L{right} {y}L{x} {bottom}L{left} {y}Z" {open}/>"#))
+            }
             MarkKind::Despawn => {
-                self.put(format!(r#"<path d="M{left} {top}L{right} {bottom}M{right} {top}L{left} {bottom}" {open}/>"#));
+                self.put(format!(
+                    r#"<path d="M{left} {top}L{right} {bottom}M{right} {top}L{left} {bottom}" {open}/>"#
+                ));
             }
         }
     }

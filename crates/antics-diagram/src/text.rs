@@ -14,7 +14,8 @@ pub fn columns(text: &str) -> usize {
 /// At most `most` columns, with nothing in them that would break a line, turn it round, or be refused by XML.
 pub fn shortened(text: &str, most: usize) -> String {
     let is_unsafe = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
     let text: String = text.chars().map(|c| if is_unsafe(c) { ' ' } else { c }).collect();
     if columns(&text) <= most { text } else { format!("{}…", start(&text, most - 1).trim_end()) }

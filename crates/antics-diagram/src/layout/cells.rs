@@ -18,7 +18,9 @@ impl Cells {
             // For each table, where each of its columns or rows starts, and where it ends.
             let mut starts = vec![Vec::new(); chart.nodes.len()];
             let need = |starts: &[usize]| starts.last().copied().unwrap_or(1);
-            for (index, node) in chart.nodes.iter().enumerate().rev().filter(|(_, node)| !node.children.is_empty()) {
+            for (index, node) in
+                chart.nodes.iter().enumerate().rev().filter(|(_, node)| !node.children.is_empty())
+            {
                 let mut children = node.children.clone();
                 children.sort_by_key(|&child| plan.seats[child].high[axis]);
                 let mut own = vec![1];

@@ -73,7 +73,8 @@ fn problem(sketch: &Sketch, axis: usize) -> (Vec<Var>, Vec<Bound>, Vec<i64>) {
         }
         for &(.., index) in group {
             let [low, high] = shadow(index);
-            let hidden = skyline.partition_point(|part| part.0 < low)..skyline.partition_point(|part| part.0 <= high);
+            let hidden =
+                skyline.partition_point(|part| part.0 < low)..skyline.partition_point(|part| part.0 <= high);
             let (_, behind, after) = skyline[hidden.end - 1];
             skyline.splice(hidden, [(low, to, sketch.solids[index][axis].offsets[1]), (high, behind, after)]);
         }
@@ -91,7 +92,9 @@ fn spread(sketch: &mut Sketch, axis: usize, bounds: &[Bound]) {
     for side in ports.chunk_by(|a, b| a.0 == b.0) {
         let (corners, count) = (side[0].2, side.len() as i64);
         let (low, length) = (sketch.at[corners[0]], sketch.length(corners));
-        let wish = |(index, port): (i64, &(Var, Var, _))| (port.1, length / count, Some(low + length * index / (count + 1)));
+        let wish = |(index, port): (i64, &(Var, Var, _))| {
+            (port.1, length / count, Some(low + length * index / (count + 1)))
+        };
         wishes.extend((1..).zip(side).map(wish));
     }
     // A straight arrow goes by the end that has less room.

@@ -57,7 +57,8 @@ fn point(axis: usize, along: f32, across: f32) -> Point {
 }
 
 fn rect(sketch: &Sketch, node: usize) -> Rect {
-    let [[x, right], [y, bottom]] = [0, 1].map(|axis| [0, 1].map(|end| sketch.at[side(node, axis, end)] as f32));
+    let [[x, right], [y, bottom]] =
+        [0, 1].map(|axis| [0, 1].map(|end| sketch.at[side(node, axis, end)] as f32));
     Rect { x, y, width: right - x, height: bottom - y }
 }
 
@@ -92,11 +93,16 @@ fn state_box(chart: &Chart, index: usize, rect: Rect, live: bool) -> StateBox {
         }
     }
     y += LINE;
-    let (mut count, mut bar) = (Rect { x: name.rect.right(), y, ..Rect::default() }, Rect { x, y, ..Rect::default() });
+    let (mut count, mut bar) =
+        (Rect { x: name.rect.right(), y, ..Rect::default() }, Rect { x, y, ..Rect::default() });
     if live {
         // Arrows may pass through a parent, so there these keep to the room of its text.
         let width = COUNT as f32 * ADVANCE;
-        let right = if node.children.is_empty() { rect.right() - INSET[0] as f32 } else { name.rect.right() + ADVANCE + width };
+        let right = if node.children.is_empty() {
+            rect.right() - INSET[0] as f32
+        } else {
+            name.rect.right() + ADVANCE + width
+        };
         count = Rect { x: right - width, width, ..name.rect };
         bar = Rect { x, y: y + 1.0, width: right - x, height: BAR as f32 - 2.0 };
         y += BAR as f32;

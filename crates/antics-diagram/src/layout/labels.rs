@@ -28,7 +28,8 @@ pub fn place(chart: &Chart, cells: &Cells, tracks: &mut Tracks, index: usize, st
             spots.push(([0, i64::from(stretch.axis == path.axis), 0], stretch, (low + high) / 2));
             continue;
         }
-        let inner = (low / CELL + 1..=(high - 1) / CELL).flat_map(|line| [line * CELL - TRACK / 2, line * CELL + TRACK / 2]);
+        let inner = (low / CELL + 1..=(high - 1) / CELL)
+            .flat_map(|line| [line * CELL - TRACK / 2, line * CELL + TRACK / 2]);
         for along in [low + TRACK / 2].into_iter().chain(inner).chain([high - TRACK / 2]) {
             let mut cell = [(at[stretch.track] / CELL) as usize; 2];
             cell[stretch.axis] = (along / CELL) as usize;

@@ -51,7 +51,8 @@ const START: u8 = 4;
 
 pub fn routes(chart: &Chart, plan: &Plan, cells: &Cells) -> Vec<Route> {
     let count = if chart.links.is_empty() { 0 } else { cells.size[0] * cells.size[1] };
-    let (traffic, visits, ports) = (vec![[0; 2]; count], vec![(0, 0, 0); 4 * count], vec![0; 4 * chart.nodes.len()]);
+    let (traffic, visits, ports) =
+        (vec![[0; 2]; count], vec![(0, 0, 0); 4 * count], vec![0; 4 * chart.nodes.len()]);
     let mut router = Router { chart, cells, traffic, ports, visits, search: 0, queue: BinaryHeap::new() };
     // Short ones first, since they have the least choice. Loops and stubs take the sides that are left.
     let mut order: Vec<_> = (0..chart.links.len()).collect();
@@ -64,7 +65,8 @@ pub fn routes(chart: &Chart, plan: &Plan, cells: &Cells) -> Vec<Route> {
     let mut routes = vec![Route::default(); order.len()];
     for index in order {
         let (link, style) = (&chart.links[index], plan.styles[index]);
-        let route = if link.from == link.to { router.beside(link, style) } else { router.between(link, style) };
+        let route =
+            if link.from == link.to { router.beside(link, style) } else { router.between(link, style) };
         route.ends.iter().for_each(|&end| router.ports[end] += 1);
         routes[index] = route;
     }
@@ -148,7 +150,8 @@ impl Router<'_> {
 
     fn estimate(&self, cell: [usize; 2], heading: usize, to: usize) -> u32 {
         let Seat { low, high } = self.cells.boxes[to];
-        let gap = |axis: usize| low[axis].saturating_sub(cell[axis]) + (cell[axis] + 1).saturating_sub(high[axis]);
+        let gap =
+            |axis: usize| low[axis].saturating_sub(cell[axis]) + (cell[axis] + 1).saturating_sub(high[axis]);
         let step = if self.chart.links.len() > MANY_LINKS { STEP + CROSSING } else { STEP };
         (gap(0) + gap(1)) as u32 * step + if gap(1 - heading / 2) > 0 { BEND } else { 0 }
     }
@@ -176,7 +179,12 @@ impl Router<'_> {
             let before = self.visits[4 * self.cells.index(cell) + heading].2;
             if before == START {
                 lanes.reverse();
-                return Route { axis: heading / 2, ends: [4 * from + (heading ^ inwards), last], lanes, is_reversed };
+                return Route {
+                    axis: heading / 2,
+                    ends: [4 * from + (heading ^ inwards), last],
+                    lanes,
+                    is_reversed,
+                };
             }
             cell = moved(cell, heading ^ 1);
             if usize::from(before) == heading {

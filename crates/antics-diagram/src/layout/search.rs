@@ -52,7 +52,8 @@ pub fn best(chart: &Chart, sizes: &Sizes) -> Sketch {
     let size = chart.nodes.len() + chart.links.len();
     let effort = std::env::var("EFFORT").map_or(EFFORT, |e| e.parse().unwrap());
     let plans = (effort / size / (1 + size / 60)).min(6 * size * size);
-    let mut search = Search { chart, sizes, dice: Dice(std::env::var("SEED").map_or(1, |e| e.parse().unwrap())) };
+    let mut search =
+        Search { chart, sizes, dice: Dice(std::env::var("SEED").map_or(1, |e| e.parse().unwrap())) };
     let mut first = |index| first_plan(chart, sizes, index > 0, &mut search.dice);
     let mut firsts: Vec<_> = (0..(plans / 20).clamp(1, 32)).map(&mut first).collect();
     if plans > 20 {
@@ -125,19 +126,22 @@ impl Search<'_> {
         let lines = sketch.paths.iter().flat_map(Path::stretches);
         total += cost::LINE * lines.map(|stretch| sketch.length(stretch.ends).abs()).sum::<i64>();
         for axis in 0..2 {
-            for (index, _) in self.chart.nodes.iter().enumerate().filter(|(_, node)| node.children.is_empty()) {
+            for (index, _) in self.chart.nodes.iter().enumerate().filter(|(_, node)| node.children.is_empty())
+            {
                 let length = sketch.length([side(index, axis, 0), side(index, axis, 1)]);
                 total += cost::SWELLING * (length - self.sizes.heads[index][axis]);
             }
             for sides in sketch.axes[axis].matches.chunks(2) {
-                total += cost::ASKEW * sketch.length(sides[0].0).abs().min(sketch.length(sides[1].0).abs()).min(30);
+                total += cost::ASKEW
+                    * sketch.length(sides[0].0).abs().min(sketch.length(sides[1].0).abs()).min(30);
             }
         }
         for ((link, style), path) in self.chart.links.iter().zip(&plan.styles).zip(&sketch.paths) {
             total += cost::LABEL_LINE * link.labels[style.wrap].len() as i64;
             if link.stub == Some(MarkKind::Initial) {
                 let [column, row] = plan.seats[link.to].low;
-                total += cost::LATE_START * (column + row) as i64 + cost::BACKWARDS * (path.vars[0] % 2) as i64;
+                total +=
+                    cost::LATE_START * (column + row) as i64 + cost::BACKWARDS * (path.vars[0] % 2) as i64;
             }
         }
         total

@@ -11,7 +11,8 @@ const SWAPS_A_NODE: usize = 150;
 
 /// With `is_varied`, the shapes of the tables are partly left to chance.
 pub fn first_plan(chart: &Chart, sizes: &Sizes, is_varied: bool, dice: &mut Dice) -> Plan {
-    let (seats, styles) = (vec![Seat::at([0, 0]); chart.nodes.len()], vec![Style::default(); chart.links.len()]);
+    let (seats, styles) =
+        (vec![Seat::at([0, 0]); chart.nodes.len()], vec![Style::default(); chart.links.len()]);
     let mut plan = Plan { seats, styles, first_axis: 0 };
     let (friends, mut guesses) = (friends(chart), sizes.heads.clone());
     for (index, node) in chart.nodes.iter().enumerate().rev().filter(|(_, node)| !node.children.is_empty()) {

@@ -51,7 +51,17 @@ impl<'a> Solver<'a> {
             }
         }
         order[1..].iter().rev().for_each(|&var| loads[bounds[hooks[var]].from] += loads[var]);
-        Solver { at, order, bounds, starts, touching, hooks, loads, branch: Vec::new(), is_moving: vec![false; count] }
+        Solver {
+            at,
+            order,
+            bounds,
+            starts,
+            touching,
+            hooks,
+            loads,
+            branch: Vec::new(),
+            is_moving: vec![false; count],
+        }
     }
 
     /// Where it costs nothing, a `lean` of 1 takes the lowest coordinates and -1 the highest.

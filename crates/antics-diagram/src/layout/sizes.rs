@@ -33,13 +33,16 @@ impl Sizes {
             Some(_) => [20; 2],
             None => {
                 let name = columns(&node.name) + if live { 1 + COUNT } else { 0 };
-                let widest = node.lines.iter().map(|line| columns(&line.text.text)).fold(name.max(4), usize::max);
+                let widest =
+                    node.lines.iter().map(|line| columns(&line.text.text)).fold(name.max(4), usize::max);
                 let [width, height] = block(widest, 1 + node.lines.len());
                 let gaps = if live { BAR } else { 0 } + if node.lines.is_empty() { 0 } else { UNDER_NAME };
                 [width + 2 * INSET[0], height + gaps + 2 * INSET[1]]
             }
         };
-        let label = |lines: &Vec<String>| block(lines.iter().map(|line| columns(line)).max().unwrap_or(0), lines.len());
+        let label = |lines: &Vec<String>| {
+            block(lines.iter().map(|line| columns(line)).max().unwrap_or(0), lines.len())
+        };
         Sizes {
             live,
             heads: chart.nodes.iter().map(head).collect(),

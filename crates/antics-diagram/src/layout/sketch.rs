@@ -84,7 +84,8 @@ impl Sketch {
         let labels: Vec<_> = plan.styles.iter().enumerate().map(label).collect();
         let Tracks { at, paths, .. } = tracks;
         let solids = Vec::with_capacity(2 * at.len());
-        let mut sketch = Sketch { at, solids, axes: Default::default(), paths: Vec::new(), labels: Vec::new() };
+        let mut sketch =
+            Sketch { at, solids, axes: Default::default(), paths: Vec::new(), labels: Vec::new() };
         for axis in &mut sketch.axes {
             axis.canvas = [sketch.at.len(), sketch.at.len() + 1];
             axis.springs.push((axis.canvas, pull::CANVAS));
@@ -142,7 +143,8 @@ impl Sketch {
             let lane = |child: usize| (plan.seats[child].low[axis], plan.seats[child].high[axis]);
             children.sort_by_key(|&child| (lane(child), plan.seats[child].low[1 - axis]));
             for pair in children.windows(2).filter(|pair| lane(pair[0]) == lane(pair[1])) {
-                let (nodes, heads) = ([0, 1].map(|i| &chart.nodes[pair[i]]), [0, 1].map(|i| sizes.heads[pair[i]][axis]));
+                let (nodes, heads) =
+                    ([0, 1].map(|i| &chart.nodes[pair[i]]), [0, 1].map(|i| sizes.heads[pair[i]][axis]));
                 let are_alike = nodes.iter().all(|node| node.is_region)
                     || nodes.iter().all(|node| node.children.is_empty() && node.mark.is_none())
                         && heads[0].max(heads[1]) * 2 <= heads[0].min(heads[1]) * 3;
@@ -163,7 +165,11 @@ impl Sketch {
                 _ => STRETCH,
             };
             self.hold(axis, ends, least, if link.from == link.to { pull::STUB } else { pull::LINE });
-            self.solid(axis, Reach { vars: ends, offsets: [-BY_LINE, BY_LINE] }, round(track, BY_LINE, BY_LINE));
+            self.solid(
+                axis,
+                Reach { vars: ends, offsets: [-BY_LINE, BY_LINE] },
+                round(track, BY_LINE, BY_LINE),
+            );
             for end in ends {
                 if chart.nodes.get(end / 4).is_some_and(|node| node.children.is_empty()) {
                     let corners = [0, 1].map(|corner| side(end / 4, 1 - axis, corner));
@@ -180,7 +186,8 @@ impl Sketch {
     fn label(&mut self, label: &Label, size: [i64; 2]) {
         let Stretch { axis, track, .. } = label.stretch;
         let (half, depth) = ((size[axis] + 1) / 2 + BY_LABEL, TO_LINE[axis] + size[1 - axis] + BEYOND_LABEL);
-        let across = if label.is_before { round(track, depth, BY_LINE) } else { round(track, BY_LINE, depth) };
+        let across =
+            if label.is_before { round(track, depth, BY_LINE) } else { round(track, BY_LINE, depth) };
         self.solid(axis, round(label.middle, half, half), across);
     }
 }

@@ -90,8 +90,10 @@ impl Tracks {
             let vars: Vec<_> = [route.ends[0]].into_iter().chain(tracks).chain([last]).collect();
             let path = Path { axis: route.axis, vars, is_reversed: route.is_reversed };
             for (index, (stretch, &lane)) in path.stretches().zip(&route.lanes).enumerate() {
-                let arms = [index.checked_sub(1).map(|before| path.vars[before]), path.vars.get(index + 3).copied()];
-                let rank = i8::from(style.is_late) * 2 - i8::from(route.ends[0] == route.ends[1] && !style.is_late);
+                let arms =
+                    [index.checked_sub(1).map(|before| path.vars[before]), path.vars.get(index + 3).copied()];
+                let rank =
+                    i8::from(style.is_late) * 2 - i8::from(route.ends[0] == route.ends[1] && !style.is_late);
                 runners.push((rank, Runner { lane, stretch, arms }));
             }
             paths.push(path);

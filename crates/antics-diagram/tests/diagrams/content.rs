@@ -66,7 +66,8 @@ fn a_box_lists_its_other_rules_and_its_steps_and_each_leads_to_its_source() {
     }";
     let diagram = diagram(&program(text));
     let source = |span: antics_compile::Span| &text[span.start as usize..span.end as usize];
-    let lines: Vec<_> = diagram.boxes[1].lines.iter().map(|line| (&*line.text.text, source(line.span))).collect();
+    let lines: Vec<_> =
+        diagram.boxes[1].lines.iter().map(|line| (&*line.text.text, source(line.span))).collect();
     let expected = [
         ("every 1s { n += 1 }", "every 1s { n += 1 }"),
         ("do wait 1s", "wait 1s"),
@@ -89,7 +90,9 @@ fn a_part_is_shown_wherever_it_is_used() {
 #[test]
 fn a_long_label_is_cut_but_keeps_its_manner() {
     let condition = vec!["n > 1000"; 40].join(" and ");
-    let text = format!("machine M {{ var n = 0; state A {{ when {condition} -> push B }}; state B {{ after 1s -> pop }} }}");
+    let text = format!(
+        "machine M {{ var n = 0; state A {{ when {condition} -> push B }}; state B {{ after 1s -> pop }} }}"
+    );
     let label = &diagram(&program(&text)).arrows[1].label;
     let lines: Vec<_> = label.iter().map(|line| &*line.text).collect();
     assert!(matches!(lines[..], [_, _, cut, "-> push"] if cut.ends_with('…')), "{lines:?}");

@@ -46,7 +46,8 @@ fn svg_holds_each_name_as_text() {
 
 #[test]
 fn what_xml_refuses_or_would_turn_a_line_round_is_left_out() {
-    let program = program("machine M { var s = \"\"; state A { when s == \"a\u{1}\u{202e}\u{ffff}\" -> A } }");
+    let program =
+        program("machine M { var s = \"\"; state A { when s == \"a\u{1}\u{202e}\u{ffff}\" -> A } }");
     let picture = svg(&[diagram(&program)], &colors());
     assert!(roxmltree::Document::parse(&picture).is_ok() && !picture.contains('\u{202e}'), "{picture}");
 }
@@ -59,7 +60,12 @@ fn dot_holds_each_name_within_quotes() {
     while let Some(c) = chars.next() {
         bare.push(c);
         if c == '"' {
-            let next = || chars.next().filter(|&c| c != '"').and_then(|c| if c == '\\' { chars.next() } else { Some(c) });
+            let next = || {
+                chars
+                    .next()
+                    .filter(|&c| c != '"')
+                    .and_then(|c| if c == '\\' { chars.next() } else { Some(c) })
+            };
             strings.push(std::iter::from_fn(next).collect::<String>().replace("&amp;", "&"));
         }
     }

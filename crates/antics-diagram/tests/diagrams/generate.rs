@@ -78,7 +78,11 @@ fn body(states: &[State], index: usize) -> String {
     let mut text: String = states[index].members.iter().map(|member| format!("{member}\n")).collect();
     for &child in &states[index].children {
         let State { name, is_parallel, .. } = &states[child];
-        text += &format!("{}state {name} {{\n{}}}\n", if *is_parallel { "parallel " } else { "" }, body(states, child));
+        text += &format!(
+            "{}state {name} {{\n{}}}\n",
+            if *is_parallel { "parallel " } else { "" },
+            body(states, child)
+        );
     }
     text
 }

@@ -48,9 +48,12 @@ fn large_and_dense_machines_are_clear() {
 
 #[test]
 fn pushes_and_deep_nests_are_clear() {
-    let opening: String = (0..50).map(|depth| format!("state S{depth} {{\non hit -> S{}\n", depth * 7 % 50)).collect();
+    let opening: String =
+        (0..50).map(|depth| format!("state S{depth} {{\non hit -> S{}\n", depth * 7 % 50)).collect();
     let closing = "}\n".repeat(50);
-    let text = format!("event hit\nmachine M {{\non hit -> push P\n{opening}{closing}state P {{ after 1s -> pop }}\n}}");
+    let text = format!(
+        "event hit\nmachine M {{\non hit -> push P\n{opening}{closing}state P {{ after 1s -> pop }}\n}}"
+    );
     assert_eq!(checked(&program(&text), FIRST, true).boxes.len(), 52);
 }
 

@@ -13,7 +13,10 @@ fn overlap(a: Rect, b: Rect) -> bool {
 
 fn holds(outer: Rect, inner: Rect) -> bool {
     let outer = grown(outer, SLACK);
-    outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() && inner.bottom() <= outer.bottom()
+    outer.x <= inner.x
+        && outer.y <= inner.y
+        && inner.right() <= outer.right()
+        && inner.bottom() <= outer.bottom()
 }
 
 fn grown(Rect { x, y, width, height }: Rect, by: f32) -> Rect {
@@ -38,7 +41,8 @@ fn contents(state: &StateBox) -> impl Iterator<Item = Rect> {
 }
 
 pub fn crossings(diagram: &Diagram) -> usize {
-    let (level, upright): (Vec<_>, Vec<_>) = diagram.arrows.iter().flat_map(stretches).partition(|s| s.height == 0.0);
+    let (level, upright): (Vec<_>, Vec<_>) =
+        diagram.arrows.iter().flat_map(stretches).partition(|s| s.height == 0.0);
     level.iter().map(|&a| upright.iter().filter(|&&b| overlap(a, b)).count()).sum()
 }
 
@@ -52,7 +56,8 @@ macro_rules! ensure {
 }
 
 pub fn checked(program: &Program, id: MachineId, live: bool) -> Diagram {
-    let (diagram, machine) = (Diagram::of(program, &program.source, id, Options { live }), program.machine(id));
+    let (diagram, machine) =
+        (Diagram::of(program, &program.source, id, Options { live }), program.machine(id));
     if let Err(why) = boxes(machine, &diagram).and(texts(&diagram)).and(arrows(machine, &diagram)) {
         panic!("{} in {}: {why}\n{}", machine.name, program.source.name(), program.source.text());
     }
@@ -102,7 +107,8 @@ fn texts(diagram: &Diagram) -> Result<(), String> {
 
 fn arrows(machine: &Machine, diagram: &Diagram) -> Result<(), String> {
     let mut earlier: Vec<Rect> = Vec::new();
-    let is_on_mark = |point| diagram.marks.iter().any(|mark| holds(grown(mark.rect, 0.5), between(point, point)));
+    let is_on_mark =
+        |point| diagram.marks.iter().any(|mark| holds(grown(mark.rect, 0.5), between(point, point)));
     for arrow in &diagram.arrows {
         let [tail, .., tip] = arrow.points[..] else { return Err(format!("{arrow:?} has no line")) };
         let rect = |state: antics_compile::program::StateId| diagram.boxes[state.index()].rect;
@@ -111,13 +117,15 @@ fn arrows(machine: &Machine, diagram: &Diagram) -> Result<(), String> {
         for stretch in stretches(arrow) {
             ensure!((stretch.width == 0.0) != (stretch.height == 0.0), "{arrow:?} slants");
             let is_beside = |other: &Rect| {
-                (other.width == 0.0) == (stretch.width == 0.0) && overlap(grown(stretch, 2.0), grown(*other, 2.0))
+                (other.width == 0.0) == (stretch.width == 0.0)
+                    && overlap(grown(stretch, 2.0), grown(*other, 2.0))
             };
             ensure!(!earlier.iter().any(is_beside), "{arrow:?} runs along another");
             for state in diagram.boxes.iter().filter(|state| overlap(state.rect, stretch)) {
                 let mut ends = [arrow.from].into_iter().chain(arrow.to);
                 let has_an_end = ends.any(|end| machine.contains(state.state, end));
-                let holds_mark = [tail, tip].iter().any(|&end| is_on_mark(end) && holds(state.rect, between(end, end)));
+                let holds_mark =
+                    [tail, tip].iter().any(|&end| is_on_mark(end) && holds(state.rect, between(end, end)));
                 ensure!(has_an_end || holds_mark, "{arrow:?} crosses {}", state.name.text);
                 ensure!(!state.is_leaf || holds_mark || state.state.index() == 0, "{arrow:?} is in a leaf");
             }
