@@ -15,6 +15,9 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Watch, edit and question a model or a recording in a window
+    #[command(mut_arg("model", |model| model.required(false).default_value("colony")))]
+    Studio(Start),
     /// Watch a model in the terminal as you edit it, or watch a recording
     Play(Play),
     /// Run a model or a recording without a window, then print its metrics and the time spent in each state

@@ -21,34 +21,47 @@ mod replay;
 mod reports;
 mod run;
 mod start;
+mod studio;
 mod test;
 mod why;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
 
+use antics_studio::NoWindow;
 use clap::Parser;
 
 use crate::arguments::{Arguments, Command};
 use crate::console::Failure;
 
 fn main() -> ExitCode {
-    let command = Arguments::parse().command.or_else(|| {
-        let verb = if stdin().is_terminal() && stdout().is_terminal() { "play" } else { "run" };
-        Arguments::parse_from(["antics", verb, "colony"]).command
-    });
-    let outcome = match command {
-        Some(Command::Run(arguments)) => run::run(&arguments),
-        Some(Command::Play(arguments)) => play::play(&arguments),
-        Some(Command::Check { paths }) => check::check(&paths),
-        Some(Command::Test(arguments)) => test::test(&arguments),
-        Some(Command::Drive(arguments)) => drive::drive(&arguments),
-        Some(Command::Why(arguments)) => why::why(&arguments),
-        Some(Command::Diagram(arguments)) => diagram::diagram(&arguments),
-        Some(Command::Import(arguments)) => import::import(&arguments),
-        Some(Command::Map(arguments)) => map::map(&arguments),
-        Some(Command::New { name, from }) => gallery::new(&name, from.as_deref()),
-        Some(Command::Examples) | None => gallery::list(),
-    };
+    let outcome = Arguments::parse().command.map_or_else(show_colony, obey);
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// In the best way that this machine allows.
+fn show_colony() -> Result<(), Failure> {
+    let command = |verb| Arguments::parse_from(["antics", verb, "colony"]).command;
+    let Some(Command::Studio(flags)) = command("studio") else { return Ok(()) };
+    let Err(NoWindow(cause)) = antics_studio::open(studio::launch(&flags)?) else { return Ok(()) };
+    let verb = if stdin().is_terminal() && stdout().is_terminal() { "play" } else { "run" };
+    console::say(&format!("note: the studio cannot open, since {cause}; this is `antics {verb} colony`"));
+    command(verb).map_or(Ok(()), obey)
+}
+
+fn obey(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Studio(flags) => studio::studio(&flags),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Play(arguments) => play::play(&arguments),
+        Command::Check { paths } => check::check(&paths),
+        Command::Test(arguments) => test::test(&arguments),
+        Command::Drive(arguments) => drive::drive(&arguments),
+        Command::Why(arguments) => why::why(&arguments),
+        Command::Diagram(arguments) => diagram::diagram(&arguments),
+        Command::Import(arguments) => import::import(&arguments),
+        Command::Map(arguments) => map::map(&arguments),
+        Command::New { name, from } => gallery::new(&name, from.as_deref()),
+        Command::Examples => gallery::list(),
+    }
 }

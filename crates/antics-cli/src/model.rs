@@ -35,7 +35,7 @@ pub enum Home {
 }
 
 impl Home {
-    fn of(given: &Path) -> Home {
+    pub fn of(given: &Path) -> Home {
         let mut with_extension = given.as_os_str().to_owned();
         with_extension.push(".antics");
         let with_extension = PathBuf::from(with_extension);
@@ -115,6 +115,19 @@ pub enum Given {
 }
 
 pub fn open(given: &Path) -> Result<Given, Failure> {
+    match find(given)? {
+        Found::Model(home, built) => Model::new(home, *built).map(Given::Model),
+        Found::Recording(_, bytes) => Ok(Given::Recording(bytes)),
+    }
+}
+
+/// As [`Given`], with a model that may have errors.
+pub enum Found {
+    Model(Home, Box<Built>),
+    Recording(Home, Vec<u8>),
+}
+
+pub fn find(given: &Path) -> Result<Found, Failure> {
     let home = Home::of(given);
     let built = match &home {
         Home::BuiltIn(example) => build_example(example),
@@ -129,7 +142,7 @@ pub fn open(given: &Path) -> Result<Given, Failure> {
                 })
             })?;
             let way = match Sort::of(&bytes) {
-                Some(Sort::Recording) => return Ok(Given::Recording(bytes)),
+                Some(Sort::Recording) => return Ok(Found::Recording(home, bytes)),
                 Some(Sort::Run) => {
                     Some(format!("a save, not a model; name its model, and add `--load {name}`"))
                 }
@@ -142,7 +155,7 @@ pub fn open(given: &Path) -> Result<Given, Failure> {
             build_file(path, &bytes)
         }
     };
-    Model::new(home, built).map(Given::Model)
+    Ok(Found::Model(home, built.into()))
 }
 
 /// For a command that has no use for a recording.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::canvas::Canvas;
 use crate::color::legible_on;
 use crate::field::{Field, Spot};
+use crate::looks::Look;
 use crate::looks::{Looks, Shape};
 use crate::stamp::Stamp;
 
@@ -77,6 +78,15 @@ impl Field {
                 disc.press_as(canvas, x.saturating_sub(reach), y.saturating_sub(reach), spot.color(), 255);
             }
         }
+    }
+}
+
+impl Looks {
+    /// A tile's or a state's look on the first tile, for a key.
+    pub fn icon(&self, look: &Look, side: usize) -> Canvas {
+        let mut canvas = paint_tile(self, 0, side);
+        Stamp::new(look, side).press(&mut canvas, 0, 0);
+        canvas
     }
 }
 

@@ -24,7 +24,7 @@ pub const fn paint([red, green, blue]: Rgb) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-const DAY: Palette = Palette {
+pub const DAY: Palette = Palette {
     paper: paint([0xfc, 0xfa, 0xf3]),
     chrome: paint([0xf2, 0xed, 0xdf]),
     ink: paint(color::INK),

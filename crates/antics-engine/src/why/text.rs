@@ -46,8 +46,9 @@ impl Finding {
     }
 }
 
-impl fmt::Display for Why {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Why {
+    /// Such as `Ant#3 on tick 212: Forage -> Dead`.
+    pub fn headline(&self) -> String {
         let course = match [&self.before, &self.after]
             .map(|leaves| leaves.as_ref().map(|leaves| leaves.join(", ")))
         {
@@ -60,7 +61,13 @@ impl fmt::Display for Why {
             }
             [None, None] => ": born and despawned".into(),
         };
-        write!(f, "{} on tick {}{course}", self.agent, self.tick)?;
+        format!("{} on tick {}{course}", self.agent, self.tick)
+    }
+}
+
+impl fmt::Display for Why {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.headline())?;
         let mut event = None;
         for (index, rule) in self.rules.iter().enumerate() {
             if std::mem::replace(&mut event, rule.event.as_ref()) != rule.event.as_ref() || index == 0 {
