@@ -47,7 +47,7 @@ impl Export {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    antics_files::replace(path, bytes).map_err(|error| cannot_write(path, &error))
+    antics_files::replace(path, bytes).map(drop).map_err(|error| cannot_write(path, &error))
 }
 
 /// A GIF that is being made, by running the ticks again.

@@ -78,7 +78,7 @@ impl Palette {
     fn visuals(&self) -> Visuals {
         let mut visuals = if self.is_dark { Visuals::dark() } else { Visuals::light() };
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (self.chrome, self.paper, self.paper);
-        (visuals.faint_bg_color, visuals.code_bg_color) = (self.chrome, self.chrome);
+        visuals.faint_bg_color = self.chrome;
         (visuals.hyperlink_color, visuals.error_fg_color, visuals.warn_fg_color) = (self.accent, self.error, self.warning);
         (visuals.weak_text_color, visuals.window_stroke) = (Some(self.faint), Stroke::new(1.0, self.rule));
         visuals.selection.bg_fill = self.wash(self.accent, 60);

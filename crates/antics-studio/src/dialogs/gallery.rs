@@ -85,7 +85,7 @@ fn card(ui: &mut Ui, example: &Example, picture: Option<&Picture>) -> bool {
     let frame = Rect::from_min_size(rect.min + vec2(6.0, 6.0), vec2(CARD[0] - 12.0, PICTURE));
     match picture {
         Some(Picture::World(texture)) => {
-            let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
+            let size = texture.resolution_vec2() * (frame.size() / texture.resolution_vec2()).min_elem();
             let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
             ui.painter().image(texture.id(), Rect::from_center_size(frame.center(), size), whole, Color32::WHITE);
         }

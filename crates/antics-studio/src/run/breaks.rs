@@ -76,7 +76,7 @@ impl Breaks {
             let has = |leaves: &[StateId]| leaves.iter().any(|&leaf| machine.contains(state, leaf));
             let arrivals = reports.iter().filter(|report| report.agent.machine == id).filter(|report| {
                 let Event::Transition { rule, from, to } = &report.event else { return false };
-                let ways = machine.rule(*rule).arrow.ways();
+                let ways = machine.rule(*rule).ways();
                 has(to) && (!has(from) || ways.iter().any(|way| machine.leaves(way.domain, state)))
             });
             let newborns = (born..sim.entries(id, StateId::ROOT))
