@@ -122,9 +122,9 @@ impl Sketch {
             None if node.children.is_empty() => pull::LEAF,
             None => pull::PARENT,
         };
-        for axis in 0..2 {
+        for (axis, length) in head.into_iter().enumerate() {
             let vars = [side(index, axis, 0), side(index, axis, 1)];
-            self.hold(axis, vars, head[axis], pull);
+            self.hold(axis, vars, length, pull);
             let along = Reach { vars, offsets: [-BY_BOX, BY_BOX] };
             self.solid(axis, along, round(side(index, 1 - axis, 0), BY_BOX, BY_LINE));
             self.solid(axis, along, round(side(index, 1 - axis, 1), BY_LINE, BY_BOX));
