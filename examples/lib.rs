@@ -9,7 +9,8 @@ pub struct Example {
 }
 
 /// What a new model starts as.
-pub const STARTER: Example = Example { name: "starter", text: include_str!("new/starter.antics"), files: &[] };
+pub const STARTER: Example =
+    Example { name: "starter", text: include_str!("new/starter.antics"), files: &[] };
 
 /// The examples, simplest first.
 pub const EXAMPLES: &[Example] = &[

@@ -33,13 +33,20 @@ pub fn launch(flags: &Start) -> Result<Launch, Failure> {
     let opening = match home {
         model::Home::BuiltIn(example) => Opening::Example(example),
         model::Home::File(path) => {
-            let cannot = |error| Failure::File(format!("cannot open `{}`: {}", path.display(), cause(&error)));
+            let cannot =
+                |error| Failure::File(format!("cannot open `{}`: {}", path.display(), cause(&error)));
             input::expect_file(&path).map_err(cannot)?;
             Opening::File(path)
         }
     };
-    let read = |path| input::read_save(path, &[Sort::Run]).map_err(|error| Failure::File(cannot_load(path, cause(&error))));
-    let params = flags.set.iter().filter_map(|given| given.split_once('=')).map(|(name, text)| (name.into(), text.into()));
+    let read = |path| {
+        input::read_save(path, &[Sort::Run]).map_err(|error| Failure::File(cannot_load(path, cause(&error))))
+    };
+    let params = flags
+        .set
+        .iter()
+        .filter_map(|given| given.split_once('='))
+        .map(|(name, text)| (name.into(), text.into()));
     let save = flags.load.as_deref().map(read).transpose()?;
     let start = antics_studio::Start { seed: flags.seed, params: params.collect(), save };
     Ok(Launch { opening: Some(opening), start, options: flags.options(), folder: None })

@@ -1,7 +1,9 @@
 //! A look at one agent, between ticks.
 
 use antics_compile::Span;
-use antics_compile::program::{AgentId, ENDED, Machine, MachineId, NEVER, Place, StateId, Strand, Value, Variable};
+use antics_compile::program::{
+    AgentId, ENDED, Machine, MachineId, NEVER, Place, StateId, Strand, Value, Variable,
+};
 
 use crate::Sim;
 use crate::data::chunk::Chunk;
@@ -86,7 +88,8 @@ impl<'a> Agent<'a> {
                     waits.push(Wait { state, step: last.span, place: None, goal: None });
                 } else if let Some(place) = strand.places.get((at as usize).wrapping_sub(1)) {
                     strands.extend(place.branches.iter().rev());
-                    let own = |key: &str| script.needs(place).find(|&need| machine.variables[need].key == key);
+                    let own =
+                        |key: &str| script.needs(place).find(|&need| machine.variables[need].key == key);
                     let goal = own("goal x").zip(own("goal y")).filter(|_| place.key == "walk");
                     let goal = goal.map(|(x, y)| [self.int(x), self.int(y)]);
                     if let Some(step) = script.steps.get(place.step).filter(|_| place.branches.is_empty()) {

@@ -17,12 +17,21 @@ pub struct Gaze<'a> {
 impl Gaze<'_> {
     pub fn covers(&self, cell: Cell) -> bool {
         let [x, y] = [(0, self.grid.width()), (1, self.grid.height())].map(|(axis, size)| {
-            let (way, forward) = (cell[axis] - self.from[axis], (cell[axis] - self.from[axis]).rem_euclid(size));
-            f64::from(if !self.grid.wraps() { way } else if 2 * forward <= size { forward } else { forward - size })
+            let (way, forward) =
+                (cell[axis] - self.from[axis], (cell[axis] - self.from[axis]).rem_euclid(size));
+            f64::from(if !self.grid.wraps() {
+                way
+            } else if 2 * forward <= size {
+                forward
+            } else {
+                forward - size
+            })
         });
         let length = |x: f64, y: f64| (x * x + y * y).sqrt();
         self.range.is_none_or(|range| length(x, y) <= range)
-            && self.cone.is_none_or(|([a, b], cosine)| (cosine - Sight::EDGE) * length(x, y) * length(a, b) <= x * a + y * b)
+            && self.cone.is_none_or(|([a, b], cosine)| {
+                (cosine - Sight::EDGE) * length(x, y) * length(a, b) <= x * a + y * b
+            })
             && self.grid.sees(self.from, cell)
     }
 }

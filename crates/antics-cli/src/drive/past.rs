@@ -6,8 +6,8 @@ use antics_compile::Program;
 use antics_engine::{Event, LoadError, Refusal, Report, Sim, Sort, Terms};
 
 use super::session::{Reply, Session};
-use crate::compiling::Told;
 use crate::claims::Claims;
+use crate::compiling::Told;
 use crate::console::{self, cause};
 use crate::input;
 use crate::model::Model;

@@ -2,7 +2,9 @@
 
 use super::draft::Word;
 use super::{Home, Lowerer, This, Value};
-use crate::program::{Class, Column, Comparison, FloatOp, MachineId, Op, Plain, PlaneId, SenseOp, SharedOp, Sight, Type};
+use crate::program::{
+    Class, Column, Comparison, FloatOp, MachineId, Op, Plain, PlaneId, SenseOp, SharedOp, Sight, Type,
+};
 use crate::typed::{Change, Expr, ExprKind, Owner, Sense, Write};
 
 const MOST_SIGHTS: usize = 8;
@@ -68,8 +70,10 @@ impl Lowerer<'_> {
     fn note_sight(&mut self, from: &Expr, range: Option<&Expr>, cone: Option<&[Expr; 2]>) -> Option<()> {
         matches!(from.kind, ExprKind::Pos(Owner::This)).then_some(())?;
         let range = if let Some(range) = range { Some(self.plain(range)?) } else { None };
-        let cone = if let Some([way, angle]) = cone { Some([self.plain(way)?, self.plain(angle)?]) } else { None };
-        let (sight, sights) = (Sight { range, cone }, &mut self.program.machines[self.machine.index()].sights);
+        let cone =
+            if let Some([way, angle]) = cone { Some([self.plain(way)?, self.plain(angle)?]) } else { None };
+        let (sight, sights) =
+            (Sight { range, cone }, &mut self.program.machines[self.machine.index()].sights);
         (sights.len() < MOST_SIGHTS && !sights.contains(&sight)).then(|| sights.push(sight))
     }
 
@@ -79,7 +83,9 @@ impl Lowerer<'_> {
             Word::Float(float) => Some(float),
             Word::Reg(..) => None,
         };
-        let part = |part| if let Plain::Numbers(numbers) = self.plain(part)? { numbers.first().copied() } else { None };
+        let part = |part| {
+            if let Plain::Numbers(numbers) = self.plain(part)? { numbers.first().copied() } else { None }
+        };
         Some(Plain::Numbers(match &expr.kind {
             ExprKind::Convert(inner) => return self.plain(inner),
             ExprKind::Int(int) => vec![f64::from(*int)],

@@ -116,7 +116,8 @@ impl Recording {
 
     /// Gives why it stopped short of the end.
     fn read_records(&mut self) -> Result<Option<&'static str>, String> {
-        let (mut rest, mut tick) = (&self.bytes[self.read..], self.records.last().map_or(0, |(_, tick)| *tick));
+        let (mut rest, mut tick) =
+            (&self.bytes[self.read..], self.records.last().map_or(0, |(_, tick)| *tick));
         let mut flaw = None;
         while !rest.is_empty() {
             let framed = postcard::take_from_bytes::<(&[u8], [u8; 4])>(rest).ok();

@@ -51,12 +51,14 @@ impl Sim {
     pub fn lead(&self, visit: &mut Visit) -> bool {
         let now = visit.sim.now();
         let stretches = self.past.history.iter().flat_map(|history| &history.stretches);
-        let Some(stretch) = stretches.rev().find(|it| it.start.tick() <= now).filter(|_| now < self.now()) else {
+        let Some(stretch) = stretches.rev().find(|it| it.start.tick() <= now).filter(|_| now < self.now())
+        else {
             return false;
         };
         if visit.place < stretch.place {
             let tracing = visit.sim.engine.ledger.tracing;
-            *visit = Visit { sim: Sim::from_snapshot(&stretch.start, self.engine.options), place: stretch.place };
+            *visit =
+                Visit { sim: Sim::from_snapshot(&stretch.start, self.engine.options), place: stretch.place };
             visit.sim.set_tracing(tracing);
         }
         let mut calls = stretch.calls.get((visit.place - stretch.place) as usize..).unwrap_or_default();
