@@ -79,8 +79,15 @@ impl Filming {
         if run.jumps != self.jumps {
             return Some(Err("the run was changed, so its GIF was not finished".into()));
         }
-        let outcome = self.film(run.head.sim(), deadline).map_err(|error| cannot_write(&self.path, &error)).transpose()?;
-        Some(outcome.and_then(|bytes| write(&self.path, &bytes)).map(|()| format!("Wrote {}.", self.path.display())))
+        let outcome = self
+            .film(run.head.sim(), deadline)
+            .map_err(|error| cannot_write(&self.path, &error))
+            .transpose()?;
+        Some(
+            outcome
+                .and_then(|bytes| write(&self.path, &bytes))
+                .map(|()| format!("Wrote {}.", self.path.display())),
+        )
     }
 
     fn film(&mut self, head: &Sim, deadline: Instant) -> std::io::Result<Option<Vec<u8>>> {
@@ -98,7 +105,10 @@ impl Filming {
                 return Ok(None);
             }
         }
-        self.gif.take().into_iter().try_for_each(|gif| gif.finish(&self.camera, &self.visit.sim, &mut bytes))?;
+        self.gif
+            .take()
+            .into_iter()
+            .try_for_each(|gif| gif.finish(&self.camera, &self.visit.sim, &mut bytes))?;
         Ok(Some(bytes))
     }
 }

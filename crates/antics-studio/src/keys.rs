@@ -65,7 +65,9 @@ impl Keyboard {
                 }
                 !is_ours
             });
-            self.pressed.iter_mut().for_each(|press| press.is_down &= input.key_down(press.key) && !is_typing);
+            self.pressed
+                .iter_mut()
+                .for_each(|press| press.is_down &= input.key_down(press.key) && !is_typing);
         });
         self.pressed.retain(|press| press.is_down || press.is_new);
     }

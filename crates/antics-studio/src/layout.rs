@@ -13,7 +13,10 @@ const WIDE: f32 = 1600.0;
 impl Studio {
     pub(crate) fn lay_out(&mut self, ui: &mut Ui) {
         let (palette, size) = (theme::of(ui), ui.available_size());
-        let (bar, sheet) = (Frame::new().fill(palette.chrome).inner_margin(Margin::symmetric(8, 4)), Frame::new().fill(palette.paper));
+        let (bar, sheet) = (
+            Frame::new().fill(palette.chrome).inner_margin(Margin::symmetric(8, 4)),
+            Frame::new().fill(palette.paper),
+        );
         Panel::top("menu").frame(bar).show(ui, |ui| self.menu_bar(ui));
         Panel::bottom("time").frame(bar).show(ui, |ui| self.time_bar(ui));
         if self.run.is_none() {
@@ -28,11 +31,15 @@ impl Studio {
         let (width, height) = (ui.available_width(), ui.available_height());
         let side = Panel::right(("side", is_wide)).frame(sheet).resizable(true).default_size(width * 0.5);
         side.size_range(320.0..=width - 280.0).show(ui, |ui| {
-            let lower = Panel::bottom(("lower", is_wide)).frame(sheet).resizable(true).default_size(height * if is_wide { 0.38 } else { 0.44 });
+            let lower = Panel::bottom(("lower", is_wide))
+                .frame(sheet)
+                .resizable(true)
+                .default_size(height * if is_wide { 0.38 } else { 0.44 });
             lower.size_range(90.0..=height - 60.0).show(ui, |ui| self.lower(ui, is_wide));
             CentralPanel::default().frame(sheet).show(ui, |ui| self.diagram(ui));
         });
-        let shelf = Panel::bottom(("shelf", is_wide)).frame(sheet).resizable(true).default_size(height * 0.27);
+        let shelf =
+            Panel::bottom(("shelf", is_wide)).frame(sheet).resizable(true).default_size(height * 0.27);
         shelf.size_range(60.0..=height - 120.0).show(ui, |ui| self.shelf(ui));
         CentralPanel::default().frame(sheet).show(ui, |ui| {
             let Some(run) = &mut self.run else { return };

@@ -8,7 +8,8 @@ const DEEPEST: usize = 32;
 
 /// The error is a cause.
 pub fn parse(text: &str) -> Result<Value, String> {
-    value(text.trim(), 0).ok_or_else(|| format!("`{}` is not a value; try one such as `[(1, 2), (3, 4)]`", text.trim()))
+    value(text.trim(), 0)
+        .ok_or_else(|| format!("`{}` is not a value; try one such as `[(1, 2), (3, 4)]`", text.trim()))
 }
 
 /// The parts of a text between the commas that no bracket or quote holds.
@@ -16,7 +17,8 @@ fn parts(text: &str) -> Vec<&str> {
     let (mut depth, mut is_quoted) = (0, false);
     let parts = text.split(|letter| {
         is_quoted ^= letter == '"';
-        depth += if is_quoted { 0 } else { i32::from("([".contains(letter)) - i32::from(")]".contains(letter)) };
+        depth +=
+            if is_quoted { 0 } else { i32::from("([".contains(letter)) - i32::from(")]".contains(letter)) };
         matches!(letter, ',' | '、') && depth == 0 && !is_quoted
     });
     parts.map(str::trim).filter(|part| !part.is_empty()).collect()
@@ -33,11 +35,17 @@ fn value(text: &str, depth: usize) -> Option<Value> {
     }
     if let Some((name, rest)) = text.split_once('(') {
         let rest = rest.strip_suffix(')')?;
-        let field = |part: &str| part.split_once(':').and_then(|(name, text)| Some((name.trim().into(), inner(text)?)));
+        let field = |part: &str| {
+            part.split_once(':').and_then(|(name, text)| Some((name.trim().into(), inner(text)?)))
+        };
         return match name.trim() {
             "" | "cell" | "vec2" | "vec3" => list(rest),
             "handle" => rest.trim().parse().ok().map(Value::Handle),
-            name => parts(rest).into_iter().map(field).collect::<Option<_>>().map(|it| Value::Record(name.into(), it)),
+            name => parts(rest)
+                .into_iter()
+                .map(field)
+                .collect::<Option<_>>()
+                .map(|it| Value::Record(name.into(), it)),
         };
     }
     let number = text.replace('_', "");
@@ -46,7 +54,9 @@ fn value(text: &str, depth: usize) -> Option<Value> {
         "none" => Value::None,
         "true" | "false" => Value::Bool(text == "true"),
         _ if let Ok(int) = number.parse() => Value::Int(int),
-        _ if let Some(float) = number.parse().ok().filter(|float: &f64| float.is_finite()) => Value::Float(float),
+        _ if let Some(float) = number.parse().ok().filter(|float: &f64| float.is_finite()) => {
+            Value::Float(float)
+        }
         // The engine takes text for a duration, a variant, a tile or an agent.
         _ => Value::Text(text.into()),
     })
@@ -65,7 +75,9 @@ pub fn blank(ty: &Type, program: &Program) -> Value {
         Type::Text => Value::Text(String::new()),
         Type::Handle => Value::Handle(0),
         Type::List(_) => Value::List(Vec::new()),
-        Type::Enum(_) | Type::Tile => Value::Name(program.names(ty).first().copied().unwrap_or_default().into()),
+        Type::Enum(_) | Type::Tile => {
+            Value::Name(program.names(ty).first().copied().unwrap_or_default().into())
+        }
         Type::Agent(machine) => Value::Name(format!("{}#0", program.machine(*machine).name)),
         Type::Record(record) => {
             let fields = record.fields.iter().map(|field| (field.name.clone(), blank(&field.ty, program)));
@@ -87,7 +99,9 @@ mod tests {
         let record = Value::Record("Order".into(), fields);
         assert_eq!(parse(&record.to_string()), Ok(record));
         assert_eq!(parse("Ant#3"), Ok(Value::Text("Ant#3".into())));
-        for wrong in ["", "[1, 2", "\"open", "Order(1)", &"[".repeat(9999), &("[".repeat(999) + &"]".repeat(999))] {
+        for wrong in
+            ["", "[1, 2", "\"open", "Order(1)", &"[".repeat(9999), &("[".repeat(999) + &"]".repeat(999))]
+        {
             assert!(parse(wrong).is_err(), "{wrong}");
         }
     }

@@ -114,7 +114,9 @@ impl Studio {
             self.dialog = Some(Dialog::Help);
         }
         let Some(run) = self.run.as_mut().filter(|_| self.filming.is_none()) else { return };
-        let plain = |key| !is_typing && context.input(|input| !input.modifiers.command) && pressed(Modifiers::NONE, key);
+        let plain = |key| {
+            !is_typing && context.input(|input| !input.modifiers.command) && pressed(Modifiers::NONE, key)
+        };
         // Space presses a button that has the focus.
         let is_free = context.memory(|memory| memory.focused().is_none());
         if pressed(Modifiers::COMMAND, Key::Enter) || plain(Key::P) || (is_free && plain(Key::Space)) {

@@ -21,6 +21,9 @@ impl Place {
     /// The nearest line that reads as this one did, or else the one with its number. It counts from 0.
     pub fn line_in(&self, text: &str) -> usize {
         let alike = text.split('\n').enumerate().filter(|(_, line)| *line == self.text);
-        alike.map(|(index, _)| index).min_by_key(|index| index.abs_diff(self.line - 1)).unwrap_or(self.line - 1)
+        alike
+            .map(|(index, _)| index)
+            .min_by_key(|index| index.abs_diff(self.line - 1))
+            .unwrap_or(self.line - 1)
     }
 }

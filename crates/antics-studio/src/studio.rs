@@ -138,7 +138,8 @@ impl Studio {
         self.take_edition();
         if let Some(run) = &self.run {
             let is_hosted = run.shown().program().needs_host() && run.life.is_some();
-            self.desk.tab = if is_hosted && self.project.documents[0].draft.is_none() { Tab::Agent } else { Tab::Source };
+            self.desk.tab =
+                if is_hosted && self.project.documents[0].draft.is_none() { Tab::Agent } else { Tab::Source };
             self.desk.shelf = if is_hosted { Shelf::Messages } else { Shelf::Plots };
         }
         Ok(())
@@ -146,10 +147,13 @@ impl Studio {
 
     fn first_run(&self, edition: Edition) -> Result<Run, String> {
         let (program, Start { seed, params, save }) = (&edition.program, &self.start);
-        let settings: Vec<_> = params.iter().filter_map(|(name, text)| program.setting(name, text).ok()).collect();
+        let settings: Vec<_> =
+            params.iter().filter_map(|(name, text)| program.setting(name, text).ok()).collect();
         let (sim, losses) = match save {
-            Some(save) => Sim::load(program.clone(), save, &Terms { settings, is_strict: false }, self.options)
-                .map_err(|error| format!("the save does not load: {}", error.cause(program)))?,
+            Some(save) => {
+                Sim::load(program.clone(), save, &Terms { settings, is_strict: false }, self.options)
+                    .map_err(|error| format!("the save does not load: {}", error.cause(program)))?
+            }
             None => (run::start(program, seed.unwrap_or(1), &settings, self.options)?, Vec::new()),
         };
         let mut run = Run::new(Head::Live(sim.into()), edition, self.options);
@@ -160,17 +164,24 @@ impl Studio {
     /// Has the run go on in what has just compiled, if that is news.
     fn take_edition(&mut self) {
         let Some(edition) = self.project.edition() else { return };
-        let is_known = |run: &Run| (&run.edition.bundle.text, &run.edition.bundle.files) == (&edition.bundle.text, &edition.bundle.files);
+        let is_known = |run: &Run| {
+            (&run.edition.bundle.text, &run.edition.bundle.files)
+                == (&edition.bundle.text, &edition.bundle.files)
+        };
         match &mut self.run {
-            Some(run) if is_known(run) && run.edition.program.source.name() == edition.program.source.name() => {}
+            Some(run)
+                if is_known(run) && run.edition.program.source.name() == edition.program.source.name() => {}
             Some(run) if is_known(run) && !run.head.is_live() => {}
             Some(run) => {
                 self.refusal = run.reload(edition, Vec::new()).err();
                 let lost = run.log.entries.iter().rev().take_while(|entry| entry.tick == run.now());
-                let lost: Vec<_> = lost.filter(|entry| entry.tone == Tone::Loss).map(|entry| &*entry.text).collect();
+                let lost: Vec<_> =
+                    lost.filter(|entry| entry.tone == Tone::Loss).map(|entry| &*entry.text).collect();
                 match lost[..] {
                     _ if self.refusal.is_some() => {}
-                    [] => self.desk.say(format!("The run goes on in the edited model, from tick {}.", run.now())),
+                    [] => self
+                        .desk
+                        .say(format!("The run goes on in the edited model, from tick {}.", run.now())),
                     [only] => self.desk.say(format!("{only}.")),
                     [.., first] => self.desk.say(format!("{first}. Messages has {} more.", lost.len() - 1)),
                 }
@@ -223,7 +234,8 @@ impl Studio {
             context.request_repaint();
         }
         if let Some(edited) = self.edited {
-            context.request_repaint_after_secs((edited + SETTLING - context.input(|input| input.time)) as f32);
+            context
+                .request_repaint_after_secs((edited + SETTLING - context.input(|input| input.time)) as f32);
         }
         let title = format!("{}{} – Antics", self.name(), if self.project.is_unsaved() { " •" } else { "" });
         if title != self.title {
@@ -235,7 +247,14 @@ impl Studio {
     /// What a pane can change, and those drawn before it must then show.
     fn doings(&self) -> impl PartialEq + use<> {
         let run = self.run.as_ref().map(|run| (run.version, run.is_playing, run.aim()));
-        (run, self.desk.tab, self.desk.shelf, self.desk.notice.clone(), self.desk.go_to.is_some(), self.filming.is_some())
+        (
+            run,
+            self.desk.tab,
+            self.desk.shelf,
+            self.desk.notice.clone(),
+            self.desk.go_to.is_some(),
+            self.filming.is_some(),
+        )
     }
 
     /// That of the recording, or else of the model.
@@ -251,9 +270,13 @@ impl Studio {
         if self.project.follow_disk() || self.edited.is_some_and(|edited| now >= edited + SETTLING) {
             self.compile();
         }
-        let Some(run) = self.run.as_mut().filter(|run| !run.head.is_live() && !self.project.is_unsaved()) else { return };
+        let Some(run) = self.run.as_mut().filter(|run| !run.head.is_live() && !self.project.is_unsaved())
+        else {
+            return;
+        };
         if run.edition.bundle != self.project.built.bundle && self.project.path().is_none() {
-            self.project = Project::new(run.edition.bundle.clone(), None, self.project.drafts.clone(), &self.context);
+            self.project =
+                Project::new(run.edition.bundle.clone(), None, self.project.drafts.clone(), &self.context);
         }
         // A game that starts again writes a new recording in the old one's place.
         if let Some(tail) = run.head.tail()
@@ -280,7 +303,8 @@ impl Studio {
             self.context.request_repaint_after(wait);
         }
         self.played = run.is_playing.then_some(now);
-        if !was_halted && run.halt.as_ref().is_some_and(|halt| halt.agent.is_some()) && self.edited.is_none() {
+        if !was_halted && run.halt.as_ref().is_some_and(|halt| halt.agent.is_some()) && self.edited.is_none()
+        {
             self.desk.tab = if self.panes.editor.has_focus { self.desk.tab } else { Tab::Agent };
         }
     }

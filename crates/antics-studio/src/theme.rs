@@ -1,7 +1,9 @@
 //! Paper and ink, by day and by night.
 
 use antics_draw::color::{self, Rgb, brightness, mix};
-use eframe::egui::{Color32, Context, CornerRadius, FontId, Shadow, Stroke, TextStyle, Theme, Ui, Visuals, vec2};
+use eframe::egui::{
+    Color32, Context, CornerRadius, FontId, Shadow, Stroke, TextStyle, Theme, Ui, Visuals, vec2,
+};
 
 pub struct Palette {
     /// Under pictures and text, and under the controls round them.
@@ -67,7 +69,11 @@ impl Palette {
     /// A model's colour, moved towards the ink if it would be lost on the paper.
     pub fn state(&self, color: Rgb) -> Color32 {
         let gap = brightness(color).abs_diff(brightness(rgb(self.paper)));
-        paint(mix(color, rgb(self.ink), if self.is_dark { 100_u8 } else { 70 }.saturating_sub(gap).saturating_mul(3) / 2))
+        paint(mix(
+            color,
+            rgb(self.ink),
+            if self.is_dark { 100_u8 } else { 70 }.saturating_sub(gap).saturating_mul(3) / 2,
+        ))
     }
 
     /// So much of a colour on the paper, out of 255.
@@ -77,9 +83,11 @@ impl Palette {
 
     fn visuals(&self) -> Visuals {
         let mut visuals = if self.is_dark { Visuals::dark() } else { Visuals::light() };
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (self.chrome, self.paper, self.paper);
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (self.chrome, self.paper, self.paper);
         visuals.faint_bg_color = self.chrome;
-        (visuals.hyperlink_color, visuals.error_fg_color, visuals.warn_fg_color) = (self.accent, self.error, self.warning);
+        (visuals.hyperlink_color, visuals.error_fg_color, visuals.warn_fg_color) =
+            (self.accent, self.error, self.warning);
         (visuals.weak_text_color, visuals.window_stroke) = (Some(self.faint), Stroke::new(1.0, self.rule));
         visuals.selection.bg_fill = self.wash(self.accent, 60);
         visuals.selection.stroke = Stroke::new(1.0, self.ink);
@@ -87,12 +95,20 @@ impl Palette {
         // A blinking cursor would wake the window twice a second.
         visuals.text_cursor.blink = false;
         visuals.text_cursor.stroke.color = self.accent;
-        visuals.popup_shadow = Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(36) };
+        visuals.popup_shadow =
+            Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(36) };
         visuals.window_shadow = visuals.popup_shadow;
         let widgets = &mut visuals.widgets;
-        let all = [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open];
+        let all = [
+            &mut widgets.noninteractive,
+            &mut widgets.inactive,
+            &mut widgets.hovered,
+            &mut widgets.active,
+            &mut widgets.open,
+        ];
         for (widget, strength) in all.into_iter().zip([0, 0, 26, 48, 26]) {
-            (widget.bg_fill, widget.weak_bg_fill) = (self.wash(self.ink, strength + 30), self.wash(self.ink, strength));
+            (widget.bg_fill, widget.weak_bg_fill) =
+                (self.wash(self.ink, strength + 30), self.wash(self.ink, strength));
             (widget.fg_stroke.color, widget.bg_stroke) = (self.ink, Stroke::new(1.0, self.rule));
             (widget.corner_radius, widget.expansion) = (CornerRadius::same(4), 0.0);
         }

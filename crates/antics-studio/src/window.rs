@@ -26,7 +26,9 @@ impl eframe::App for Studio {
 /// Shows the studio until it is closed. It can be called only once, and on the main thread.
 pub fn open(mut launch: Launch) -> Result<(), NoWindow> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(all(unix, not(target_os = "macos"))) && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    {
         return Err(NoWindow("there is no display".into()));
     }
     launch.folder = launch.folder.or_else(|| Some(dirs::data_local_dir()?.join("antics")));
@@ -37,7 +39,11 @@ pub fn open(mut launch: Launch) -> Result<(), NoWindow> {
     // The libraries below panic when one of the system's is missing, which is no fault to report.
     let (is_open, usual) = (Arc::new(AtomicBool::new(false)), panic::take_hook());
     let is_heard = is_open.clone();
-    panic::set_hook(Box::new(move |panic| if is_heard.load(Ordering::Relaxed) { usual(panic) }));
+    panic::set_hook(Box::new(move |panic| {
+        if is_heard.load(Ordering::Relaxed) {
+            usual(panic)
+        }
+    }));
     let launch = Cell::new(launch);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         let create = Box::new(|creation: &eframe::CreationContext| {
@@ -57,8 +63,11 @@ pub fn open(mut launch: Launch) -> Result<(), NoWindow> {
         }
         Ok(Err(_)) => Err(NoWindow("the display does not answer".into())),
         Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(NoWindow(text.and_then(|text| text.lines().next()).unwrap_or("a system library is missing").into()))
+            let text =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(NoWindow(
+                text.and_then(|text| text.lines().next()).unwrap_or("a system library is missing").into(),
+            ))
         }
     }
 }

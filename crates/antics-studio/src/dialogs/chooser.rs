@@ -32,15 +32,18 @@ impl Chooser {
     }
 
     pub fn to_write(title: &'static str, suggestion: &Path) -> Chooser {
-        let [name, ending] = [suggestion.file_name(), suggestion.extension()].map(|it| it.unwrap_or_default().to_string_lossy().into());
+        let [name, ending] = [suggestion.file_name(), suggestion.extension()]
+            .map(|it| it.unwrap_or_default().to_string_lossy().into());
         Chooser { name, ending: Some(ending), ..Chooser::to_read(title, suggestion) }
     }
 
     fn enter(&mut self, folder: &Path) {
         match fs::read_dir(folder) {
             Ok(entries) => {
-                let entry = |it: fs::DirEntry| Some((!it.path().is_dir(), it.file_name().into_string().ok()?));
-                self.entries = entries.flatten().filter_map(entry).filter(|(_, name)| !name.starts_with('.')).collect();
+                let entry =
+                    |it: fs::DirEntry| Some((!it.path().is_dir(), it.file_name().into_string().ok()?));
+                self.entries =
+                    entries.flatten().filter_map(entry).filter(|(_, name)| !name.starts_with('.')).collect();
                 self.entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
                 (self.folder, self.error) = (folder.into(), None);
             }
@@ -50,7 +53,11 @@ impl Chooser {
 
     fn path(&self) -> PathBuf {
         let name = self.name.trim();
-        let path = self.folder.join(name.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or(name.into()));
+        let path = self.folder.join(
+            name.strip_prefix("~/")
+                .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
+                .unwrap_or(name.into()),
+        );
         match &self.ending {
             Some(ending) if path.extension().is_none() && !path.is_dir() => path.with_extension(ending),
             _ => path,
@@ -69,7 +76,9 @@ impl Chooser {
             ui.add(Label::new(self.folder.display().to_string()).truncate());
         });
         let mut is_chosen = self.list(ui);
-        let field = ui.add(TextEdit::singleline(&mut self.name).hint_text("A name or a path").desired_width(f32::INFINITY));
+        let field = ui.add(
+            TextEdit::singleline(&mut self.name).hint_text("A name or a path").desired_width(f32::INFINITY),
+        );
         let field = field.accessible_name("File name");
         is_chosen |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if std::mem::take(&mut self.is_fresh) || is_chosen {
@@ -80,11 +89,19 @@ impl Chooser {
         let is_doomed = self.doomed.as_ref() == Some(&path);
         match &self.error {
             Some(error) => ui.colored_label(theme::of(ui).error, sentence(error)),
-            None if is_doomed => ui.colored_label(theme::of(ui).warning, "There is a file of that name already."),
+            None if is_doomed => {
+                ui.colored_label(theme::of(ui).warning, "There is a file of that name already.")
+            }
             None => ui.label(""),
         };
         ui.horizontal(|ui| {
-            let verb = if self.ending.is_none() { "Open" } else if is_doomed { "Replace it" } else { "Write it" };
+            let verb = if self.ending.is_none() {
+                "Open"
+            } else if is_doomed {
+                "Replace it"
+            } else {
+                "Write it"
+            };
             is_chosen |= ui.add_enabled(!self.name.trim().is_empty(), Button::new(verb)).clicked();
             if ui.button("Cancel").clicked() {
                 ui.close();
@@ -108,14 +125,20 @@ impl Chooser {
     /// Gives whether a file has been double-clicked.
     fn list(&mut self, ui: &mut Ui) -> bool {
         let (mut is_chosen, mut entered, row) = (false, None, ui.spacing().interact_size.y);
-        let list = ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false).max_height(260.0).min_scrolled_height(260.0);
+        let list = ScrollArea::vertical()
+            .id_salt(&self.folder)
+            .auto_shrink(false)
+            .max_height(260.0)
+            .min_scrolled_height(260.0);
         list.show_rows(ui, row, self.entries.len(), |ui, rows| {
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 for (is_file, name) in &self.entries[rows] {
                     let text = format!("{name}{}", if *is_file { "" } else { "/" });
                     let line = ui.add(Button::selectable(*name == self.name, text).truncate());
                     match is_file {
-                        true if line.clicked() => (self.name, is_chosen) = (name.clone(), line.double_clicked()),
+                        true if line.clicked() => {
+                            (self.name, is_chosen) = (name.clone(), line.double_clicked())
+                        }
                         false if line.clicked() => entered = Some(self.folder.join(name)),
                         _ => {}
                     }

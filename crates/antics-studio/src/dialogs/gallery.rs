@@ -7,8 +7,8 @@ use antics_examples::{EXAMPLES, Example};
 use antics_front::Built;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align2, Color32, Context, CursorIcon, FontId, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui,
-    pos2, vec2,
+    Align2, Color32, Context, CursorIcon, FontId, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, pos2, vec2,
 };
 
 use crate::panes::{self, Chart, Sheet};
@@ -87,12 +87,22 @@ fn card(ui: &mut Ui, example: &Example, picture: Option<&Picture>) -> bool {
         Some(Picture::World(texture)) => {
             let size = texture.resolution_vec2() * (frame.size() / texture.resolution_vec2()).min_elem();
             let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-            ui.painter().image(texture.id(), Rect::from_center_size(frame.center(), size), whole, Color32::WHITE);
+            ui.painter().image(
+                texture.id(),
+                Rect::from_center_size(frame.center(), size),
+                whole,
+                Color32::WHITE,
+            );
         }
         Some(Picture::Diagram(diagram, looks)) => {
             let size = vec2(diagram.width, diagram.height);
             let scale = (frame.size() / size).min_elem();
-            let sheet = Sheet { painter: ui.painter().clone(), palette, origin: frame.center() - size * scale / 2.0, scale };
+            let sheet = Sheet {
+                painter: ui.painter().clone(),
+                palette,
+                origin: frame.center() - size * scale / 2.0,
+                scale,
+            };
             sheet.draw(&Chart { diagram, look: &looks.machines[1], live: None });
         }
         None => {}

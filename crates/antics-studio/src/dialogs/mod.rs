@@ -115,7 +115,9 @@ impl Studio {
                 let chosen = chooser.show(ui).map(|path| self.use_file(purpose, path));
                 chosen.is_some_and(|used| used.map_err(|cause| chooser.error = Some(cause)).is_ok())
             }
-            Dialog::Gallery(gallery) => gallery.show(ui).map(|it| self.wish(Wish::Open(Opening::Example(it)))).is_some(),
+            Dialog::Gallery(gallery) => {
+                gallery.show(ui).map(|it| self.wish(Wish::Open(Opening::Example(it)))).is_some()
+            }
             Dialog::Help => help::show(ui),
             Dialog::Unsaved(wish) => self.ask_about_unsaved(ui, wish),
         });
@@ -131,7 +133,8 @@ impl Studio {
         let names = self.project.documents.iter().filter(|it| it.is_unsaved()).map(|it| &*it.name);
         ui.heading(format!("Save the edits to {}?", names.collect::<Vec<_>>().join(" and ")));
         ui.add_space(10.0);
-        let answers = ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|name| ui.button(name).clicked()));
+        let answers =
+            ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|name| ui.button(name).clicked()));
         match answers.inner {
             [true, ..] => self.save(Some(wish.clone())),
             [_, true, _] => self.grant(wish.clone()),

@@ -36,7 +36,14 @@ impl Lens {
 
     /// Takes this frame's drag and scroll. `scales` are that which fits and the largest.
     /// The left button pans only if it has nothing else to do.
-    pub fn steer(&mut self, ui: &Ui, pane: &Response, size: Vec2, scales: (f32, f32), is_left_free: bool) -> Focus {
+    pub fn steer(
+        &mut self,
+        ui: &Ui,
+        pane: &Response,
+        size: Vec2,
+        scales: (f32, f32),
+        is_left_free: bool,
+    ) -> Focus {
         let mut focus = self.0.unwrap_or(Focus { centre: (size / 2.0).to_pos2(), scale: scales.0 });
         if pane.dragged() && (is_left_free || !pane.dragged_by(PointerButton::Primary)) {
             focus.centre -= pane.drag_delta() / focus.scale;

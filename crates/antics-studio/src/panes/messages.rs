@@ -20,22 +20,34 @@ pub fn show(ui: &mut Ui, run: &mut Run, desk: &mut Desk) {
             ui.weak("What the model prints, asks of its game or does wrong is listed here.");
         }
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, ROW);
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(ui, ROW, entries.len(), |ui, rows| {
-            for (index, entry) in rows.clone().zip(&entries[rows]) {
-                let color = match entry.tone {
-                    _ if entry.tick > run.now() => palette.faint,
-                    Tone::Plain => palette.ink,
-                    Tone::Notice => palette.accent,
-                    Tone::Loss => palette.warning,
-                    Tone::Trouble => palette.error,
-                };
-                ui.horizontal(|ui| {
-                    ui.label(RichText::new(format!("{:>7}", grouped(entry.tick.into()))).monospace().weak());
-                    let line = ui.add(Label::new(RichText::new(&entry.text).color(color)).truncate().sense(Sense::CLICK));
-                    chosen = chosen.or(line.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(index));
-                });
-            }
-        });
+        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+            ui,
+            ROW,
+            entries.len(),
+            |ui, rows| {
+                for (index, entry) in rows.clone().zip(&entries[rows]) {
+                    let color = match entry.tone {
+                        _ if entry.tick > run.now() => palette.faint,
+                        Tone::Plain => palette.ink,
+                        Tone::Notice => palette.accent,
+                        Tone::Loss => palette.warning,
+                        Tone::Trouble => palette.error,
+                    };
+                    ui.horizontal(|ui| {
+                        ui.label(
+                            RichText::new(format!("{:>7}", grouped(entry.tick.into()))).monospace().weak(),
+                        );
+                        let line = ui.add(
+                            Label::new(RichText::new(&entry.text).color(color))
+                                .truncate()
+                                .sense(Sense::CLICK),
+                        );
+                        chosen = chosen
+                            .or(line.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(index));
+                    });
+                }
+            },
+        );
     });
     let Some(entry) = chosen.map(|index| &run.log.entries[index]) else { return };
     let (tick, who, place) = (entry.tick, entry.who.clone(), entry.place.clone());

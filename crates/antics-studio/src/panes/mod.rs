@@ -18,7 +18,8 @@ use std::ops::Range;
 use antics_draw::Canvas;
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
-    Button, Color32, ColorImage, Context, Frame, Id, Margin, Panel, Response, RichText, Role, TextEdit, Ui, WidgetInfo,
+    Button, Color32, ColorImage, Context, Frame, Id, Margin, Panel, Response, RichText, Role, TextEdit, Ui,
+    WidgetInfo,
 };
 
 pub use self::diagram::{Chart, Sheet};
@@ -49,7 +50,8 @@ pub fn toolbar<T>(ui: &mut Ui, id: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
 
 /// `is_alarming` adds a mark, for what should not stay hidden.
 pub fn tab<T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, name: &str, is_alarming: bool) -> Response {
-    let text = if is_alarming { RichText::new(format!("{name} !")).color(theme::of(ui).error) } else { name.into() };
+    let text =
+        if is_alarming { RichText::new(format!("{name} !")).color(theme::of(ui).error) } else { name.into() };
     let response = ui.add(Button::selectable(*current == value, text));
     if response.clicked() {
         *current = value;
@@ -60,7 +62,10 @@ pub fn tab<T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, name: &str, is_
 /// Gives a text field the focus, with those characters selected.
 pub fn select(context: &Context, id: Id, characters: Range<usize>) {
     let mut state = TextEdit::load_state(context, id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(characters.start), CCursor::new(characters.end))));
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(characters.start),
+        CCursor::new(characters.end),
+    )));
     state.store(context, id);
     context.memory_mut(|memory| memory.request_focus(id));
 }

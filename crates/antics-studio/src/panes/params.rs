@@ -48,7 +48,10 @@ pub fn show(ui: &mut Ui, params: &mut Params, run: &mut Run, desk: &mut Desk) {
                     }
                     ui.weak(if params.founding.contains(&param.name) { "restarts the run" } else { "" });
                     if chosen.iter().any(|(name, _)| *name == param.name)
-                        && ui.add(Button::new("Reset").small()).accessible_name(format!("Reset {}", param.name)).clicked()
+                        && ui
+                            .add(Button::new("Reset").small())
+                            .accessible_name(format!("Reset {}", param.name))
+                            .clicked()
                     {
                         asked = Some((param, None));
                     }
@@ -68,11 +71,19 @@ fn set(run: &mut Run, name: &str, text: Option<String>, restarts: bool) -> Resul
     let setting = match text {
         Some(text) => program.setting(name, &text).map_err(|error| error.to_string())?,
         None => {
-            let param = program.params.iter().position(|param| param.name == name).ok_or("the model no longer has that param")?;
+            let param = program
+                .params
+                .iter()
+                .position(|param| param.name == name)
+                .ok_or("the model no longer has that param")?;
             antics_engine::Setting { param, words: program.params[param].default.clone() }
         }
     };
-    if restarts { run.restart(run.shown().seed(), Some(setting)) } else { run.reload(run.edition.clone(), vec![setting]) }
+    if restarts {
+        run.restart(run.shown().seed(), Some(setting))
+    } else {
+        run.reload(run.edition.clone(), vec![setting])
+    }
 }
 
 impl Params {
@@ -84,18 +95,24 @@ impl Params {
             (&(Value::Int(int) | Value::Duration(int)), Some(bounds)) => (f64::from(int), bounds),
             (&Value::Float(float), Some(bounds)) => (float, bounds),
             (Value::Bool(_) | Value::Name(_), _) => {
-                return values::edit(ui, (&param.name, &param.ty), &value, program, desk).map(|value| value.to_string());
+                return values::edit(ui, (&param.name, &param.ty), &value, program, desk)
+                    .map(|value| value.to_string());
             }
-            _ => return values::line(ui, ui.make_persistent_id(&param.name), &param.name, &value.to_string()),
+            _ => {
+                return values::line(ui, ui.make_persistent_id(&param.name), &param.name, &value.to_string());
+            }
         };
         let held = self.held.take_if(|(name, _)| *name == param.name);
         let mut number = held.as_ref().map_or(now, |held| held.1);
         let response = ui.add(slider(&mut number, &param.ty, bounds)).accessible_name(&param.name);
-        let (time, is_held) = (ui.input(|input| input.time), response.dragged() || response.is_pointer_button_down_on());
+        let (time, is_held) =
+            (ui.input(|input| input.time), response.dragged() || response.is_pointer_button_down_on());
         if is_held {
             self.held = Some((param.name.clone(), number));
         }
-        let is_live = !self.founding.contains(&param.name) && run.shown().population() <= MOST_FOR_LIVE && time > self.changed + PAUSE;
+        let is_live = !self.founding.contains(&param.name)
+            && run.shown().population() <= MOST_FOR_LIVE
+            && time > self.changed + PAUSE;
         ((response.changed() || held.is_some()) && number != now && (is_live || !is_held)).then(|| {
             self.changed = time;
             format!("{number}{}", if param.ty == Type::Duration { "ticks" } else { "" })
@@ -104,8 +121,15 @@ impl Params {
 }
 
 fn slider<'a>(number: &'a mut f64, ty: &Type, &Bounds { low, high, inclusive, .. }: &Bounds) -> Slider<'a> {
-    let high = if inclusive { high } else if *ty == Type::Float { high - (high - low) / 1000.0 } else { high - 1.0 };
-    let is_wide = low >= 0.0 && high > 200.0 * if *ty == Type::Float && low > 0.0 { low } else { low.max(1.0) };
+    let high = if inclusive {
+        high
+    } else if *ty == Type::Float {
+        high - (high - low) / 1000.0
+    } else {
+        high - 1.0
+    };
+    let is_wide =
+        low >= 0.0 && high > 200.0 * if *ty == Type::Float && low > 0.0 { low } else { low.max(1.0) };
     let slider = Slider::new(number, low..=high).clamping(SliderClamping::Edits).update_while_editing(false);
     let slider = if *ty == Type::Float { slider.smallest_positive(high / 1e4) } else { slider.integer() };
     slider.logarithmic(is_wide).suffix(if *ty == Type::Duration { " ticks" } else { "" })
@@ -124,12 +148,16 @@ fn founding(text: &str) -> HashSet<String> {
     let tree = antics_syntax::parse(text);
     let worlds = tree.root().all(Kind::World).flat_map(|world| world.all(Kind::Body)).flat_map(Node::nodes);
     let (mut uses, mut next) = (HashMap::<String, Vec<String>>::new(), Vec::new());
-    for (node, is_in_world) in tree.root().nodes().map(|node| (node, false)).chain(worlds.map(|node| (node, true))) {
+    for (node, is_in_world) in
+        tree.root().nodes().map(|node| (node, false)).chain(worlds.map(|node| (node, true)))
+    {
         match (node.kind(), node.find(Kind::Name)) {
             (Kind::Size | Kind::Map | Kind::Var | Kind::Slots, _) => next.extend(names(node)),
             (Kind::Let, _) if is_in_world => next.extend(names(node)),
             (Kind::Handler, _) if node.keyword().text() == "start" => next.extend(names(node)),
-            (Kind::Fn | Kind::Let, Some(name)) => uses.entry(name.name().into()).or_default().extend(names(node)),
+            (Kind::Fn | Kind::Let, Some(name)) => {
+                uses.entry(name.name().into()).or_default().extend(names(node))
+            }
             _ => {}
         }
     }

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use antics_draw::brief;
 use antics_draw::words::{grouped, printable};
 use antics_engine::Value;
-use eframe::egui::{Align2, Color32, CursorIcon, Frame, Panel, ScrollArea, Sense, Stroke, TextStyle, Ui, vec2};
+use eframe::egui::{
+    Align2, Color32, CursorIcon, Frame, Panel, ScrollArea, Sense, Stroke, TextStyle, Ui, vec2,
+};
 use egui_plot::{Line, Plot, VLine};
 
 use super::button_named;
@@ -13,8 +15,14 @@ use crate::run::{Run, Series, Subject};
 use crate::theme;
 
 /// Okabe and Ito's, but for their yellow.
-const COLORS: [[u8; 3]; 6] =
-    [[0x00, 0x72, 0xb2], [0xd5, 0x5e, 0x00], [0x00, 0x9e, 0x73], [0xcc, 0x79, 0xa7], [0xe6, 0x9f, 0x00], [0x56, 0xb4, 0xe9]];
+const COLORS: [[u8; 3]; 6] = [
+    [0x00, 0x72, 0xb2],
+    [0xd5, 0x5e, 0x00],
+    [0x00, 0x9e, 0x73],
+    [0xcc, 0x79, 0xa7],
+    [0xe6, 0x9f, 0x00],
+    [0x56, 0xb4, 0xe9],
+];
 /// So many lines are drawn until others are chosen.
 const AT_FIRST: usize = 6;
 /// A line is drawn through the lowest and highest of this many stretches, each sampled at most so often.
@@ -36,7 +44,8 @@ struct Item {
 
 impl Plots {
     fn items(&self, ui: &Ui, run: &Run) -> Vec<Item> {
-        let columns = run.series.columns.iter().enumerate().filter_map(|(index, it)| Some((index, it, it.subject?)));
+        let columns =
+            run.series.columns.iter().enumerate().filter_map(|(index, it)| Some((index, it, it.subject?)));
         let mut columns: Vec<_> = columns.collect();
         columns.sort_by_key(|(.., subject)| matches!(subject, Subject::State(..)));
         let has_metrics = matches!(columns.first(), Some((.., Subject::Metric(_))));
@@ -44,7 +53,8 @@ impl Plots {
             let (mut name, mut color) = (printable(&it.name), COLORS[nth % COLORS.len()]);
             if let Subject::State(machine, state) = subject
                 && let Some(machine) = run.camera.looks().machines.get(machine.index())
-                && let Some(state) = machine.states.get(state.index()).filter(|state| name.ends_with(&state.name))
+                && let Some(state) =
+                    machine.states.get(state.index()).filter(|state| name.ends_with(&state.name))
             {
                 color = state.look.color;
                 name = if state.depth == 0 { name } else { format!("{}.{}", machine.name, state.label) };
@@ -59,7 +69,9 @@ impl Plots {
     pub fn show(&mut self, ui: &mut Ui, run: &mut Run) {
         let (items, series, palette) = (self.items(ui, run), &run.series, theme::of(ui));
         if items.is_empty() {
-            return super::padded(ui, |ui| _ = ui.weak("A line such as `metric ants = count(Ant)` is plotted here."));
+            return super::padded(ui, |ui| {
+                _ = ui.weak("A line such as `metric ants = count(Ant)` is plotted here.")
+            });
         }
         let row = series.ticks.partition_point(|&tick| tick <= run.now()).checked_sub(1);
         let key = Panel::left("key").frame(Frame::new().inner_margin(6)).resizable(false).exact_size(210.0);
@@ -75,14 +87,25 @@ impl Plots {
                 }
             });
         });
-        let plot = Plot::new("plots").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+        let plot = Plot::new("plots")
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false);
         let start = f64::from(series.ticks.first().copied().unwrap_or(0));
-        let plot = plot.show_background(false).show_grid([false, true]).include_y(0.0).include_x(start + 100.0).y_axis_min_width(24.0);
+        let plot = plot
+            .show_background(false)
+            .show_grid([false, true])
+            .include_y(0.0)
+            .include_x(start + 100.0)
+            .y_axis_min_width(24.0);
         ui.style_mut().text_styles.insert(TextStyle::Body, theme::SMALL);
         let clicked = super::padded(ui, |ui| {
             let plotted = plot.set_margin_fraction(vec2(0.0, 0.08)).show(ui, |plot| {
                 for item in items.iter().filter(|item| item.is_drawn) {
-                    plot.line(Line::new(&item.name, points(series, item.column)).color(item.color).width(1.6));
+                    plot.line(
+                        Line::new(&item.name, points(series, item.column)).color(item.color).width(1.6),
+                    );
                 }
                 if run.is_in_past() {
                     plot.vline(VLine::new("shown", run.now()).color(palette.ink));
@@ -97,19 +120,30 @@ impl Plots {
 
 /// Gives whether it is clicked.
 fn key_line(ui: &mut Ui, item: &Item, value: f64) -> bool {
-    let ((rect, response), palette) = (ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click()), theme::of(ui));
+    let ((rect, response), palette) =
+        (ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click()), theme::of(ui));
     let value = match value {
         _ if value.is_nan() => "none".into(),
         _ if value.fract() == 0.0 && (0.0..1e15).contains(&value) => grouped(value as u64),
         _ => brief(Value::Float(value)),
     };
-    let (ink, fill) = if item.is_drawn { (palette.ink, item.color) } else { (palette.faint, Color32::TRANSPARENT) };
+    let (ink, fill) =
+        if item.is_drawn { (palette.ink, item.color) } else { (palette.faint, Color32::TRANSPARENT) };
     ui.painter().circle(rect.left_center() + vec2(7.0, 0.0), 4.5, fill, Stroke::new(1.0, item.color));
-    let number = ui.painter().text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, value, theme::SMALL, ink);
+    let number = ui.painter().text(
+        rect.right_center() - vec2(6.0, 0.0),
+        Align2::RIGHT_CENTER,
+        value,
+        theme::SMALL,
+        ink,
+    );
     let painter = ui.painter_at(rect.with_max_x(number.left() - 4.0));
     painter.text(rect.left_center() + vec2(18.0, 0.0), Align2::LEFT_CENTER, &item.name, theme::SMALL, ink);
-    let response = button_named(response, &format!("Plot {}", item.name)).on_hover_cursor(CursorIcon::PointingHand);
-    response.on_hover_text(format!("Click to {} {}", if item.is_drawn { "hide" } else { "plot" }, item.name)).clicked()
+    let response =
+        button_named(response, &format!("Plot {}", item.name)).on_hover_cursor(CursorIcon::PointingHand);
+    response
+        .on_hover_text(format!("Click to {} {}", if item.is_drawn { "hide" } else { "plot" }, item.name))
+        .clicked()
 }
 
 fn points(series: &Series, column: usize) -> Vec<[f64; 2]> {
@@ -117,7 +151,9 @@ fn points(series: &Series, column: usize) -> Vec<[f64; 2]> {
     // A power of two, so that the line does not shimmer as it grows.
     let length = values.len().div_ceil(STRETCHES).next_power_of_two();
     for start in (0..values.len()).step_by(length) {
-        let rows = (start..values.len().min(start + length)).step_by(length.div_ceil(SAMPLES)).filter(|&row| !values[row].is_nan());
+        let rows = (start..values.len().min(start + length))
+            .step_by(length.div_ceil(SAMPLES))
+            .filter(|&row| !values[row].is_nan());
         let order = |a: &usize, b: &usize| values[*a].total_cmp(&values[*b]);
         let mut ends: Vec<_> = rows.clone().min_by(order).into_iter().chain(rows.max_by(order)).collect();
         ends.sort_unstable();

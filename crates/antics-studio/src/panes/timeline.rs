@@ -2,7 +2,9 @@
 
 use antics_draw::color::legible_on;
 use antics_draw::words::grouped;
-use eframe::egui::{Align2, CursorIcon, FontId, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{
+    Align2, CursorIcon, FontId, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 
 use crate::run::{Change, Life, Run, Tone};
 use crate::theme::{self, Palette};
@@ -44,17 +46,26 @@ impl Axis {
 
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, run: &mut Run) {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), RAIL + RULER + 4.0), Sense::CLICK | Sense::DRAG);
+        let (rect, response) = ui
+            .allocate_exact_size(vec2(ui.available_width(), RAIL + RULER + 4.0), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::slider(true, run.aim().into(), "Timeline"));
         let (first, last) = run.ticks();
         // The last tick has a width too, for the state that it ends in.
         let whole = (f64::from(first), (f64::from(last.saturating_sub(first)) + 1.0).max(SHORTEST));
         let (start, length) = self.window.unwrap_or(whole);
-        let mut axis = Axis { rail: Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, RAIL)), start, length };
-        let (zoom, slide) = ui.input(|it| (it.zoom_delta() * (it.smooth_scroll_delta.y / 150.0).exp(), it.smooth_scroll_delta.x));
+        let mut axis = Axis {
+            rail: Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, RAIL)),
+            start,
+            length,
+        };
+        let (zoom, slide) = ui.input(|it| {
+            (it.zoom_delta() * (it.smooth_scroll_delta.y / 150.0).exp(), it.smooth_scroll_delta.x)
+        });
         if let Some(pointer) = response.hover_pos() {
-            let (pivot, length) = (axis.tick(pointer.x), (axis.length / f64::from(zoom)).clamp(CLOSEST, whole.1));
-            (axis.start, axis.length) = (pivot - (pivot - axis.tick(axis.rail.left() - slide)) * length / axis.length, length);
+            let (pivot, length) =
+                (axis.tick(pointer.x), (axis.length / f64::from(zoom)).clamp(CLOSEST, whole.1));
+            (axis.start, axis.length) =
+                (pivot - (pivot - axis.tick(axis.rail.left() - slide)) * length / axis.length, length);
         }
         if let Some(pointer) = response.interact_pointer_pos() {
             let tick = (axis.tick(pointer.x).max(0.0) as u32).clamp(first, last.max(first));
@@ -82,7 +93,8 @@ impl Timeline {
         if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {
             let tick = (axis.tick(pointer.x).max(0.0) as u32).clamp(first, last.max(first));
             let change = run.life.as_ref().and_then(|life| life.changes_around(tick).0.last());
-            let states = change.filter(|it| !it.states.is_empty()).map(|it| format!(": {}", it.states.join(", ")));
+            let states =
+                change.filter(|it| !it.states.is_empty()).map(|it| format!(": {}", it.states.join(", ")));
             let text = format!("Tick {}{}", grouped(tick.into()), states.unwrap_or_default());
             response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(text);
         }
@@ -95,18 +107,29 @@ fn spans(painter: &Painter, palette: &Palette, axis: Axis, life: &Life, run: &Ru
     let (end, mut tick) = (run.head.sim().now().saturating_add(1), axis.start as u32);
     while tick < end && axis.x(tick) < axis.rail.right() {
         let (before, after) = life.changes_around(tick);
-        let next = after.first().map_or(end, |change| change.tick).max(axis.tick(axis.x(tick) + 1.0) as u32).min(end);
-        let (rect, states) = (axis.span(tick, next), before.last().map_or(&[][..], |Change { states, .. }| states));
+        let next = after
+            .first()
+            .map_or(end, |change| change.tick)
+            .max(axis.tick(axis.x(tick) + 1.0) as u32)
+            .min(end);
+        let (rect, states) =
+            (axis.span(tick, next), before.last().map_or(&[][..], |Change { states, .. }| states));
         let stripes = states.len().min(MOST_STRIPES);
         for (index, name) in states.iter().take(stripes).enumerate() {
             let state = look.and_then(|look| look.states.iter().find(|state| state.label == *name));
             let color = state.map_or(palette.faint, |state| palette.state(state.look.color));
             let height = rect.height() / stripes as f32;
-            let stripe = Rect::from_min_size(rect.min + vec2(0.0, index as f32 * height), vec2(rect.width(), height));
-            painter.rect_filled(stripe.with_max_x(stripe.right() - f32::from(stripe.width() > 4.0)), 0, color);
+            let stripe =
+                Rect::from_min_size(rect.min + vec2(0.0, index as f32 * height), vec2(rect.width(), height));
+            painter.rect_filled(
+                stripe.with_max_x(stripe.right() - f32::from(stripe.width() > 4.0)),
+                0,
+                color,
+            );
             if stripes <= 2 && stripe.width() > 24.0 {
                 let ink = theme::paint(legible_on([color.r(), color.g(), color.b()]));
-                let galley = painter.layout_no_wrap(name.clone(), FontId::proportional((height - 1.0).min(12.0)), ink);
+                let galley =
+                    painter.layout_no_wrap(name.clone(), FontId::proportional((height - 1.0).min(12.0)), ink);
                 if galley.size().x + 8.0 < stripe.width() {
                     painter.galley(stripe.left_center() + vec2(4.0, -galley.size().y / 2.0), galley, ink);
                 }
@@ -120,12 +143,19 @@ fn ruler(painter: &Painter, palette: &Palette, axis: Axis) {
     let least = axis.length * 90.0 / f64::from(axis.rail.width());
     let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
     let step = steps.find(|&step| step as f64 >= least).unwrap_or(u64::from(u32::MAX));
-    let ticks = ((axis.start as u64).next_multiple_of(step)..(axis.start + axis.length) as u64).step_by(step as usize);
+    let ticks = ((axis.start as u64).next_multiple_of(step)..(axis.start + axis.length) as u64)
+        .step_by(step as usize);
     for tick in ticks {
         let top = pos2(axis.x(tick as u32), axis.rail.bottom());
         painter.vline(top.x, top.y..=top.y + 5.0, Stroke::new(1.0, palette.faint));
         if top.x + 44.0 < axis.rail.right() {
-            painter.text(top + vec2(3.0, 1.0), Align2::LEFT_TOP, grouped(tick), FontId::proportional(11.0), palette.faint);
+            painter.text(
+                top + vec2(3.0, 1.0),
+                Align2::LEFT_TOP,
+                grouped(tick),
+                FontId::proportional(11.0),
+                palette.faint,
+            );
         }
     }
 }

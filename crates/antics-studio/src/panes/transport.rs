@@ -16,7 +16,13 @@ pub enum Asked {
 }
 
 /// `filming` is how far a GIF has come.
-pub fn show(ui: &mut Ui, run: &mut Run, keyboard: &mut Keyboard, desk: &mut Desk, filming: Option<f32>) -> Option<Asked> {
+pub fn show(
+    ui: &mut Ui,
+    run: &mut Run,
+    keyboard: &mut Keyboard,
+    desk: &mut Desk,
+    filming: Option<f32>,
+) -> Option<Asked> {
     let row = ui.horizontal(|ui| {
         if let Some(progress) = filming {
             let is_stopped = ui.button("Stop").clicked();
@@ -41,7 +47,9 @@ pub fn show(ui: &mut Ui, run: &mut Run, keyboard: &mut Keyboard, desk: &mut Desk
             }
         }
         if run.is_in_past() && run.head.is_live() {
-            let button = ui.button("Carry on from here").on_hover_text("Forget the later ticks, and run on in the model as it is now");
+            let button = ui
+                .button("Carry on from here")
+                .on_hover_text("Forget the later ticks, and run on in the model as it is now");
             if button.clicked() && desk.check(run.carry_on()).is_some() {
                 run.play(true);
             }
@@ -55,12 +63,17 @@ pub fn show(ui: &mut Ui, run: &mut Run, keyboard: &mut Keyboard, desk: &mut Desk
 fn restarts(ui: &mut Ui, run: &Run) -> Option<Asked> {
     let seed = run.shown().seed();
     let again = ui.button("Restart").on_hover_text(format!("From tick 0, with seed {seed} again (R)"));
-    let anew = ui.button("New seed").on_hover_text(format!("From tick 0, with seed {}", seed.wrapping_add(1)));
+    let anew =
+        ui.button("New seed").on_hover_text(format!("From tick 0, with seed {}", seed.wrapping_add(1)));
     (again.clicked() || anew.clicked()).then(|| Asked::Restart(anew.clicked().into()))
 }
 
 fn steps(ui: &mut Ui, run: &mut Run, keyboard: &mut Keyboard) {
-    if ui.add_enabled(run.aim() > run.ticks().0, Button::new("Back")).on_hover_text("One tick back (,)").clicked() {
+    if ui
+        .add_enabled(run.aim() > run.ticks().0, Button::new("Back"))
+        .on_hover_text("One tick back (,)")
+        .clicked()
+    {
         run.seek(run.aim() - 1);
     }
     let play = Button::new(if run.is_playing { "Pause" } else { "Play" }).selected(!run.is_playing);
@@ -74,15 +87,22 @@ fn steps(ui: &mut Ui, run: &mut Run, keyboard: &mut Keyboard) {
 
 fn speed(ui: &mut Ui, run: &mut Run) {
     let (can_slow, can_hasten) = run.pace.can_change();
-    let slower = ui.add_enabled(can_slow, Button::new("−")).accessible_name("Slower").on_hover_text("Slower (-)");
-    ui.add_sized([40.0, 22.0], Label::new(run.pace.label())).on_hover_text(format!("1x is {} ticks a second", run.pace.rate));
-    let faster = ui.add_enabled(can_hasten, Button::new("+")).accessible_name("Faster").on_hover_text("Faster (+)");
+    let slower =
+        ui.add_enabled(can_slow, Button::new("−")).accessible_name("Slower").on_hover_text("Slower (-)");
+    ui.add_sized([40.0, 22.0], Label::new(run.pace.label()))
+        .on_hover_text(format!("1x is {} ticks a second", run.pace.rate));
+    let faster =
+        ui.add_enabled(can_hasten, Button::new("+")).accessible_name("Faster").on_hover_text("Faster (+)");
     run.pace.change(i32::from(faster.clicked()) - i32::from(slower.clicked()));
 }
 
 fn breaks(ui: &mut Ui, run: &mut Run) {
     let (program, breaks) = (run.shown().program().clone(), &mut run.breaks);
-    let name = if breaks.states.is_empty() { "Break…".into() } else { format!("Break ({})…", breaks.states.len()) };
+    let name = if breaks.states.is_empty() {
+        "Break…".into()
+    } else {
+        format!("Break ({})…", breaks.states.len())
+    };
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(name).config(config).ui(ui, |ui| {
         ui.checkbox(&mut breaks.on_fault, "On a fault");
@@ -109,9 +129,15 @@ fn news(ui: &mut Ui, run: &Run, desk: &Desk) {
         (Some(notice), _) if notice.is_error => (notice.text.clone(), palette.error),
         (_, Some(halt)) => (sentence(&format!("paused: {}", halt.text)), palette.error),
         (Some(notice), None) => (notice.text.clone(), palette.ink),
-        _ if run.is_seeking() => (format!("On its way: at tick {}.", grouped(run.now().into())), palette.faint),
-        _ if !run.head.is_live() => ("A recording. A change to it starts a run of its own.".into(), palette.faint),
-        _ if run.is_in_past() => ("In the past: Play replays it, and any change carries on from here.".into(), palette.faint),
+        _ if run.is_seeking() => {
+            (format!("On its way: at tick {}.", grouped(run.now().into())), palette.faint)
+        }
+        _ if !run.head.is_live() => {
+            ("A recording. A change to it starts a run of its own.".into(), palette.faint)
+        }
+        _ if run.is_in_past() => {
+            ("In the past: Play replays it, and any change carries on from here.".into(), palette.faint)
+        }
         _ => return,
     };
     ui.add_space(6.0);

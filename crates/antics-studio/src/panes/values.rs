@@ -26,17 +26,28 @@ pub fn line(ui: &mut Ui, id: Id, name: &str, shown: &str) -> Option<String> {
     if field.changed() {
         ui.data_mut(|data| data.insert_temp(id.with("typed"), text));
     }
-    let typed = (!field.has_focus()).then(|| ui.data_mut(|data| data.remove_temp::<String>(id.with("typed"))))?;
+    let typed =
+        (!field.has_focus()).then(|| ui.data_mut(|data| data.remove_temp::<String>(id.with("typed"))))?;
     typed.filter(|typed| typed != shown && !ui.input(|input| input.key_pressed(Key::Escape)))
 }
 
 /// Gives the value that it has just been changed to.
-pub fn edit(ui: &mut Ui, field: (&str, &Type), value: &Value, program: &Program, desk: &mut Desk) -> Option<Value> {
+pub fn edit(
+    ui: &mut Ui,
+    field: (&str, &Type),
+    value: &Value,
+    program: &Program,
+    desk: &mut Desk,
+) -> Option<Value> {
     let (name, ty, mut value) = (field.0, field.1, value.clone());
     let id = ui.make_persistent_id(name);
-    let number = |ui: &mut Ui, drag: DragValue| ui.add(drag.update_while_editing(false)).accessible_name(name).changed();
+    let number = |ui: &mut Ui, drag: DragValue| {
+        ui.add(drag.update_while_editing(false)).accessible_name(name).changed()
+    };
     let is_changed = match (ty, &mut value) {
-        (Type::Bool, Value::Bool(truth)) => ui.add(Checkbox::without_text(truth)).accessible_name(name).changed(),
+        (Type::Bool, Value::Bool(truth)) => {
+            ui.add(Checkbox::without_text(truth)).accessible_name(name).changed()
+        }
         (Type::Int, Value::Int(int)) => number(ui, DragValue::new(int).speed(0.2)),
         (Type::Float, Value::Float(float)) if float.is_finite() => {
             let speed = (float.abs() / 100.0).max(0.01);
@@ -53,7 +64,8 @@ pub fn edit(ui: &mut Ui, field: (&str, &Type), value: &Value, program: &Program,
         (Type::Text, Value::Text(text)) => return line(ui, id, name, text).map(Value::Text),
         (_, value) => {
             let shown = written(value);
-            let typed = ui.add_enabled_ui(shown.chars().count() < LONGEST, |ui| line(ui, id, name, &shown)).inner?;
+            let typed =
+                ui.add_enabled_ui(shown.chars().count() < LONGEST, |ui| line(ui, id, name, &shown)).inner?;
             return desk.check(literal::parse(&typed));
         }
     };
@@ -64,7 +76,8 @@ pub fn edit(ui: &mut Ui, field: (&str, &Type), value: &Value, program: &Program,
 pub fn form(ui: &mut Ui, key: &str, fields: &[Field], program: &Program, desk: &mut Desk) -> Vec<Value> {
     let one = |field: &Field| {
         let id = Id::unique(("form", key, &field.name, program.type_name(&field.ty)));
-        let mut value = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| literal::blank(&field.ty, program));
+        let mut value =
+            ui.data(|data| data.get_temp(id)).unwrap_or_else(|| literal::blank(&field.ty, program));
         ui.weak(&field.name).on_hover_text(program.type_name(&field.ty));
         let name = format!("{} of {key}", field.name);
         if let Some(new) = edit(ui, (&name, &field.ty), &value, program, desk) {

@@ -33,8 +33,12 @@ impl Document {
     pub fn new(name: &str, path: Option<PathBuf>, bytes: Vec<u8>) -> Document {
         let source = Source::decode(name, &bytes);
         let lock = match source.flaw() {
-            _ if bytes.len() > LONGEST => Some("This file is too long to edit here. Edits in another editor are followed."),
-            Some(_) => Some("This file is not UTF-8, so saving it here would spoil it. Convert it in another editor."),
+            _ if bytes.len() > LONGEST => {
+                Some("This file is too long to edit here. Edits in another editor are followed.")
+            }
+            Some(_) => Some(
+                "This file is not UTF-8, so saving it here would spoil it. Convert it in another editor.",
+            ),
             None => None,
         };
         let text = if bytes.len() > LONGEST { String::new() } else { source.text().into() };
@@ -56,8 +60,10 @@ impl Document {
         if !self.is_edited() {
             return self.bytes.clone();
         }
-        let text = if self.bytes.contains(&b'\r') { self.text.replace('\n', "\r\n") } else { self.text.clone() };
-        let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
+        let text =
+            if self.bytes.contains(&b'\r') { self.text.replace('\n', "\r\n") } else { self.text.clone() };
+        let utf16 =
+            |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
         match self.bytes[..] {
             [0xff, 0xfe, ..] => utf16(u16::to_le_bytes),
             [0xfe, 0xff, ..] => utf16(u16::to_be_bytes),
@@ -80,7 +86,8 @@ impl Document {
 
     pub fn take_theirs(&mut self) {
         if let Some(bytes) = self.theirs.take() {
-            *self = Document { draft: self.draft.take(), ..Document::new(&self.name, self.path.take(), bytes) };
+            *self =
+                Document { draft: self.draft.take(), ..Document::new(&self.name, self.path.take(), bytes) };
         }
     }
 

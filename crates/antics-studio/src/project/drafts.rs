@@ -13,9 +13,11 @@ pub struct Drafts(pub Option<PathBuf>);
 
 impl Drafts {
     fn path(&self, document: &Document) -> Option<PathBuf> {
-        let whole = document.path.as_ref().and_then(|it| fs::canonicalize(it).or_else(|_| path::absolute(it)).ok());
+        let whole =
+            document.path.as_ref().and_then(|it| fs::canonicalize(it).or_else(|_| path::absolute(it)).ok());
         // One with no file is known by the text that it started as.
-        let key = whole.map_or_else(|| xxh3_64(&document.bytes), |path| xxh3_64(path.as_os_str().as_encoded_bytes()));
+        let key = whole
+            .map_or_else(|| xxh3_64(&document.bytes), |path| xxh3_64(path.as_os_str().as_encoded_bytes()));
         Some(self.0.as_ref()?.join(format!("{key:016x}.antics")))
     }
 
@@ -28,13 +30,17 @@ impl Drafts {
         let Some((folder, path)) = self.0.as_ref().zip(self.path(document)) else { return };
         if document.is_unsaved() && document.draft.is_none() {
             // This is a second line of defence, whose failure must not stop the typing.
-            _ = fs::create_dir_all(folder).and_then(|()| antics_files::replace(&path, document.text.as_bytes()));
+            _ = fs::create_dir_all(folder)
+                .and_then(|()| antics_files::replace(&path, document.text.as_bytes()));
         } else {
             self.discard(document);
         }
     }
 
     pub fn discard(&self, document: &Document) {
-        self.path(document).filter(|_| document.draft.is_none()).into_iter().for_each(|it| _ = fs::remove_file(it));
+        self.path(document)
+            .filter(|_| document.draft.is_none())
+            .into_iter()
+            .for_each(|it| _ = fs::remove_file(it));
     }
 }

@@ -34,7 +34,8 @@ impl Project {
         let mut own = Document::new(&bundle.name, path, bundle.text.clone());
         own.draft = drafts.find(&own);
         let (built, context) = (Built::from_bundle(&Bundle::default()), context.clone());
-        let mut project = Project { documents: vec![own], carried: bundle, built, drafts, lookout: None, context };
+        let mut project =
+            Project { documents: vec![own], carried: bundle, built, drafts, lookout: None, context };
         project.compile();
         project
     }
@@ -55,7 +56,9 @@ impl Project {
         match (self.documents[1..].iter().find(|open| open.name == name), self.path()) {
             (Some(open), _) => Ok(open.encoded()),
             (None, Some(model)) => read_beside(model, name).map_err(|error| cause(&error)),
-            (None, None) => self.carried.file(name).map(Vec::from).ok_or("save the model beside it first".into()),
+            (None, None) => {
+                self.carried.file(name).map(Vec::from).ok_or("save the model beside it first".into())
+            }
         }
     }
 
@@ -64,7 +67,8 @@ impl Project {
         self.built = Built::new(self.name(), &self.documents[0].encoded(), &|name| self.read(name));
         for (name, bytes) in &self.built.bundle.files {
             if self.built.source.names().any(|used| used == name) && self.document(name).is_none() {
-                let mut used = Document::new(name, self.path().map(|model| beside(model, name)), bytes.clone());
+                let mut used =
+                    Document::new(name, self.path().map(|model| beside(model, name)), bytes.clone());
                 used.draft = self.drafts.find(&used);
                 self.documents.push(used);
             }
@@ -117,9 +121,10 @@ impl Project {
         let outcome = self.documents.iter_mut().try_for_each(|document| {
             document.look_at_disk();
             match document.path.clone().filter(|_| document.is_unsaved()) {
-                _ if document.theirs.is_some() => {
-                    Err(format!("`{}` has also been changed by another program; choose a version first", document.name))
-                }
+                _ if document.theirs.is_some() => Err(format!(
+                    "`{}` has also been changed by another program; choose a version first",
+                    document.name
+                )),
                 Some(path) => document.write(path.clone()).map_err(|error| cannot_write(&path, &error)),
                 None => Ok(()),
             }
@@ -138,17 +143,25 @@ impl Project {
         for (name, bytes) in files {
             let (to, open) = (beside(path, &name), self.document(&name).map(|at| &self.documents[at]));
             let bytes = open.map_or(bytes, Document::encoded);
-            let is_within = Path::new(&name.replace('\\', "/")).components().all(|it| matches!(it, Component::Normal(_)));
+            let is_within =
+                Path::new(&name.replace('\\', "/")).components().all(|it| matches!(it, Component::Normal(_)));
             match fs::read(&to) {
                 Ok(found) if found == bytes || open.is_some_and(|open| open.bytes == found) => {}
                 Err(_) if is_within => copies.push((to, bytes)),
-                Err(_) => return Err(format!("the model names `{name}`, which would lie outside that folder")),
-                Ok(_) => return Err(format!("that folder has another `{name}`, which the model needs; choose another")),
+                Err(_) => {
+                    return Err(format!("the model names `{name}`, which would lie outside that folder"));
+                }
+                Ok(_) => {
+                    return Err(format!(
+                        "that folder has another `{name}`, which the model needs; choose another"
+                    ));
+                }
             }
         }
         for (to, bytes) in copies {
             let made = to.parent().map_or(Ok(()), fs::create_dir_all);
-            made.and_then(|()| antics_files::replace(&to, &bytes)).map_err(|error| cannot_write(&to, &error))?;
+            made.and_then(|()| antics_files::replace(&to, &bytes))
+                .map_err(|error| cannot_write(&to, &error))?;
         }
         self.discard_drafts();
         let written = self.documents[0].write(path.into());
@@ -165,7 +178,10 @@ impl Project {
         let path = document.path.clone().unwrap_or_default();
         let ending = path.extension().unwrap_or_default().to_string_lossy().into_owned();
         let numbered = (2..).map(|number| format!("mine{number}"));
-        let mut copies = ["mine".into()].into_iter().chain(numbered).map(|it| path.with_extension(format!("{it}.{ending}")));
+        let mut copies = ["mine".into()]
+            .into_iter()
+            .chain(numbered)
+            .map(|it| path.with_extension(format!("{it}.{ending}")));
         let copy = copies.find(|copy| copy.symlink_metadata().is_err()).unwrap_or_default();
         antics_files::replace(&copy, &document.encoded()).map_err(|error| cannot_write(&copy, &error))?;
         document.take_theirs();

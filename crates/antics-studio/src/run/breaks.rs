@@ -41,7 +41,8 @@ impl Breaks {
         self.states.iter().filter_map(|path| {
             let machines = sim.program().machines.iter().enumerate();
             machines.filter(|(_, machine)| path.starts_with(&machine.name)).find_map(|(index, machine)| {
-                let is_it = |&id: &StateId| path.ends_with(&machine.state(id).name) && machine.path(id) == *path;
+                let is_it =
+                    |&id: &StateId| path.ends_with(&machine.state(id).name) && machine.path(id) == *path;
                 Some((MachineId::new(index), machine.state_ids().find(is_it)?))
             })
         })
@@ -49,7 +50,9 @@ impl Breaks {
 
     /// How often each watched state has been entered, and how many of its machine have been born.
     pub(super) fn entries(&self, sim: &Sim) -> Vec<[u64; 2]> {
-        self.watched(sim).map(|(machine, state)| [state, StateId::ROOT].map(|it| sim.entries(machine, it))).collect()
+        self.watched(sim)
+            .map(|(machine, state)| [state, StateId::ROOT].map(|it| sim.entries(machine, it)))
+            .collect()
     }
 
     /// `before` is what [`Breaks::entries`] gave before the tick that these are the reports of.
@@ -70,7 +73,8 @@ impl Breaks {
             let agent = Some(report.agent).filter(|_| matches!(report.event, Event::Fault(_)));
             return Some(Halt { text: report.diagnostic(program)?.message, agent });
         }
-        let entered = self.watched(sim).zip(before).filter(|&((id, state), was)| sim.entries(id, state) > was[0]);
+        let entered =
+            self.watched(sim).zip(before).filter(|&((id, state), was)| sim.entries(id, state) > was[0]);
         entered.into_iter().find_map(|((id, state), &[_, born])| {
             let machine = program.machine(id);
             let has = |leaves: &[StateId]| leaves.iter().any(|&leaf| machine.contains(state, leaf));

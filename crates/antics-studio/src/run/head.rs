@@ -48,7 +48,16 @@ impl Tail {
         });
         let replay = Replay::new(Arc::new(Recording::open(bytes)?), Box::new(compile), options)?;
         let (is_growing, is_chasing, is_steered, is_over, has_failed) = Default::default();
-        Ok(Tail { replay, path: path.into(), lookout, is_growing, is_chasing, is_steered, is_over, has_failed })
+        Ok(Tail {
+            replay,
+            path: path.into(),
+            lookout,
+            is_growing,
+            is_chasing,
+            is_steered,
+            is_over,
+            has_failed,
+        })
     }
 
     pub fn edition(&self) -> Edition {
@@ -59,7 +68,9 @@ impl Tail {
     pub fn catch_up(&mut self) -> bool {
         let known = self.replay.recording.bytes();
         let start = known.len().saturating_sub(OVERLAP);
-        let Some(Ok(bytes)) = self.lookout.has_news().then(|| read_from(&self.path, start)) else { return true };
+        let Some(Ok(bytes)) = self.lookout.has_news().then(|| read_from(&self.path, start)) else {
+            return true;
+        };
         let Some(added) = bytes.strip_prefix(&known[start..]) else { return false };
         if !added.is_empty() {
             self.is_chasing |= !self.is_growing && !self.is_steered;
@@ -81,7 +92,11 @@ impl Tail {
         if let Some(tick) = self.replay.diverged.filter(|_| was_true) {
             let way = "Use the version of Antics that recorded it";
             let tick = grouped(tick.into());
-            log.say(now, Tone::Trouble, &format!("By tick {tick} this differs from the recorded run. {way}."));
+            log.say(
+                now,
+                Tone::Trouble,
+                &format!("By tick {tick} this differs from the recorded run. {way}."),
+            );
         }
         self.is_over = stepped != Ok(true);
         !self.is_over

@@ -33,7 +33,8 @@ impl Inquiry {
     /// Gives whether there is more to do.
     pub fn pursue(&mut self, run: &Run, deadline: Instant) -> bool {
         let Some(who) = run.life.as_ref().map(|life| life.who.clone()) else { return false };
-        let (question, head) = (Question { who: who.clone(), tick: run.now(), jumps: run.jumps }, run.head.sim());
+        let (question, head) =
+            (Question { who: who.clone(), tick: run.now(), jumps: run.jumps }, run.head.sim());
         let tick = question.tick;
         if self.asked.as_ref() != Some(&question) {
             self.asked = Some(question);
@@ -47,7 +48,8 @@ impl Inquiry {
         while head.lead(&mut visit) {
             if visit.sim.now() + 1 == tick {
                 let (sim, program) = (&visit.sim, visit.sim.program().clone());
-                let agent = who.id(&program).ok_or(format!("on this tick the model had no `{}`", who.machine));
+                let agent =
+                    who.id(&program).ok_or(format!("on this tick the model had no `{}`", who.machine));
                 let why = agent.and_then(|agent| sim.why_next(agent).map_err(|refusal| refusal.to_string()));
                 self.answer = Some(Answer { who, why: why.map(|why| (why, program)) });
                 return false;

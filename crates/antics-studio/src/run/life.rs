@@ -57,7 +57,8 @@ impl Story {
             Event::Transition { rule, .. } if Some(report.agent) == id => Some(rule),
             _ => None,
         };
-        let (rules, program): (Vec<_>, _) = (reports.iter().filter_map(taken).collect(), Arc::downgrade(sim.program()));
+        let (rules, program): (Vec<_>, _) =
+            (reports.iter().filter_map(taken).collect(), Arc::downgrade(sim.program()));
         let last = self.changes.last().filter(|_| rules.is_empty());
         if !last.is_some_and(|last| last.leaves == leaves && last.program.ptr_eq(&program)) {
             let name = |&leaf: &StateId| Some(agent?.machine().short_name(leaf));
@@ -67,7 +68,8 @@ impl Story {
             }
         }
         let last = self.moves.last().map(|(_, cell)| *cell);
-        self.moves.extend(agent.and_then(|agent| agent.pos()).filter(|&to| Some(to) != last).map(|to| (tick, to)));
+        self.moves
+            .extend(agent.and_then(|agent| agent.pos()).filter(|&to| Some(to) != last).map(|to| (tick, to)));
         halve(&mut self.changes);
         halve(&mut self.moves);
     }
@@ -123,7 +125,8 @@ impl Life {
         }
         let later = std::mem::replace(&mut self.story, dig.story);
         let known = self.story.changes.last().map(|last| &last.states);
-        let is_repeated = later.changes.first().is_some_and(|it| it.rules.is_empty() && Some(&it.states) == known);
+        let is_repeated =
+            later.changes.first().is_some_and(|it| it.rules.is_empty() && Some(&it.states) == known);
         self.story.changes.extend(later.changes.into_iter().skip(is_repeated.into()));
         self.story.moves.extend(later.moves);
         // The next frame shows it.

@@ -49,22 +49,29 @@ impl Log {
 
     pub(super) fn report(&mut self, program: &Program, reports: &[Report]) {
         let is_trouble = |report: &&Report| matches!(report.event, Event::Fault(_) | Event::Broken { .. });
-        let others = reports.iter().filter(|it| !is_trouble(it) && !matches!(it.event, Event::Transition { .. }));
+        let others =
+            reports.iter().filter(|it| !is_trouble(it) && !matches!(it.event, Event::Transition { .. }));
         let mut all = reports.iter().filter(is_trouble).chain(others);
         for report in all.by_ref().take(MOST_A_TICK) {
             let (name, trouble) = (program.agent_name(report.agent), report.diagnostic(program));
-            let usage = |call: usize, values: &[Value]| format!("{}({})", program.calls[call].name, Value::listed(values));
+            let usage = |call: usize, values: &[Value]| {
+                format!("{}({})", program.calls[call].name, Value::listed(values))
+            };
             let text = match &report.event {
                 Event::Print(text) => format!("{name}: {text}"),
-                Event::Command { call, arguments } => format!("{name} calls {}", usage(call.index(), arguments)),
+                Event::Command { call, arguments } => {
+                    format!("{name} calls {}", usage(call.index(), arguments))
+                }
                 Event::Start { task, call, arguments } => {
                     format!("{name} starts task {}, {}", task.0, usage(call.index(), arguments))
                 }
                 Event::Abort(task) => format!("{name} aborts task {}", task.0),
                 _ => trouble.as_ref().map(|trouble| trouble.message.clone()).unwrap_or_default(),
             };
-            let entry = self.say(report.tick, if trouble.is_some() { Tone::Trouble } else { Tone::Plain }, &text);
-            entry.who = (!matches!(report.event, Event::Broken { .. })).then(|| Who::new(program, report.agent));
+            let entry =
+                self.say(report.tick, if trouble.is_some() { Tone::Trouble } else { Tone::Plain }, &text);
+            entry.who =
+                (!matches!(report.event, Event::Broken { .. })).then(|| Who::new(program, report.agent));
             entry.place = trouble.map(|trouble| Place::new(&program.source, trouble.span));
         }
         if let Some(next) = all.next() {

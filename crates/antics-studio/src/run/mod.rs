@@ -163,7 +163,12 @@ impl Run {
     }
 
     /// Does what is due, until the deadline but at least one tick. Gives how soon it has more to do.
-    pub fn advance(&mut self, passed: Duration, keyboard: &mut Keyboard, deadline: Instant) -> Option<Duration> {
+    pub fn advance(
+        &mut self,
+        passed: Duration,
+        keyboard: &mut Keyboard,
+        deadline: Instant,
+    ) -> Option<Duration> {
         if self.is_playing {
             self.pace.pass(passed);
         }
@@ -341,7 +346,8 @@ impl Run {
         let (world, program) = (self.shown().world(), self.shown().program());
         let chosen = program.params.iter().filter_map(|param| {
             let text = world.value(&world.machine().variables[param.variable]).to_string();
-            (program.setting(&param.name, &text).ok()?.words != param.default).then(|| (param.name.clone(), text))
+            (program.setting(&param.name, &text).ok()?.words != param.default)
+                .then(|| (param.name.clone(), text))
         });
         chosen.collect()
     }
@@ -361,7 +367,12 @@ impl Run {
     }
 }
 
-pub fn start(program: &Arc<Program>, seed: u64, settings: &[Setting], options: Options) -> Result<Sim, String> {
+pub fn start(
+    program: &Arc<Program>,
+    seed: u64,
+    settings: &[Setting],
+    options: Options,
+) -> Result<Sim, String> {
     Sim::start(program.clone(), seed, settings, options).map_err(|failure| {
         let fault = failure.diagnostic(program);
         format!("line {}: {}", program.source.line(fault.span), fault.message)

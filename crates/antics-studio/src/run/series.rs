@@ -68,7 +68,8 @@ impl Series {
             leaves.map(move |state| (machine.path(state), Subject::State(MachineId::new(index), state)))
         });
         for (name, subject) in metrics.chain(states.take(MOST_STATES)) {
-            match known.get(&name).map(|&at: &usize| &mut self.columns[at]).filter(|it| it.subject.is_none()) {
+            match known.get(&name).map(|&at: &usize| &mut self.columns[at]).filter(|it| it.subject.is_none())
+            {
                 Some(column) => column.subject = Some(subject),
                 None => {
                     let values = vec![f64::NAN; self.ticks.len()];
@@ -124,9 +125,12 @@ impl Series {
 
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
         let mut out = csv::Writer::from_writer(out);
-        out.write_record(["tick".into()].into_iter().chain(self.columns.iter().map(|it| csv_text(&it.name))))?;
+        out.write_record(
+            ["tick".into()].into_iter().chain(self.columns.iter().map(|it| csv_text(&it.name))),
+        )?;
         for (row, tick) in self.ticks.iter().enumerate() {
-            let field = |column: &Column| Some(column.values[row]).filter(|it| !it.is_nan()).map(|it| it.to_string());
+            let field =
+                |column: &Column| Some(column.values[row]).filter(|it| !it.is_nan()).map(|it| it.to_string());
             let fields = self.columns.iter().map(|column| field(column).unwrap_or_default());
             out.write_record([tick.to_string()].into_iter().chain(fields))?;
         }

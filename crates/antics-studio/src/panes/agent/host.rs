@@ -13,12 +13,16 @@ type Deed = Box<dyn FnOnce(&mut Sim) -> Result<(), Refusal>>;
 pub fn has_controls(sim: &Sim, agent: Agent) -> bool {
     let machine = agent.machine();
     let has_variables = machine.variables.iter().any(|variable| variable.role.is_named());
-    has_variables || !machine.task_sites.is_empty() || machine.inbox.takes_any || events(sim, agent).next().is_some()
+    has_variables
+        || !machine.task_sites.is_empty()
+        || machine.inbox.takes_any
+        || events(sim, agent).next().is_some()
 }
 
 fn events<'a>(sim: &'a Sim, agent: Agent<'a>) -> impl Iterator<Item = &'a Signature> {
     let all = sim.program().events.iter().enumerate();
-    all.filter(move |(index, _)| agent.machine().inbox.takes(Some(EventId::new(*index)))).map(|(_, event)| event)
+    all.filter(move |(index, _)| agent.machine().inbox.takes(Some(EventId::new(*index))))
+        .map(|(_, event)| event)
 }
 
 fn title(ui: &mut Ui, text: &str) {
@@ -29,7 +33,8 @@ pub fn show(ui: &mut Ui, run: &mut Run, desk: &mut Desk) {
     let Some(agent) = run.followed() else { return };
     ui.spacing_mut().item_spacing = [4.0, 3.0].into();
     let sim = run.shown();
-    let deeds = [tasks(ui, sim, agent, desk), sendings(ui, sim, agent, desk), variables(ui, sim, agent, desk)];
+    let deeds =
+        [tasks(ui, sim, agent, desk), sendings(ui, sim, agent, desk), variables(ui, sim, agent, desk)];
     let is_for_next_tick = deeds[..2].iter().any(Option::is_some);
     if let Some(deed) = deeds.into_iter().flatten().next()
         && desk.check(run.change(deed)).is_some()
@@ -57,8 +62,10 @@ fn tasks(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<Deed> 
         let result = signature.result.iter().filter(|ty| **ty != Type::Nothing);
         let result: Vec<_> = result.map(|ty| Field { name: "gives".into(), ty: ty.clone() }).collect();
         ui.horizontal(|ui| {
-            let [finish, fail] = ["Finish", "Fail"].map(|verb| ui.button(verb).accessible_name(format!("{verb} {}", signature.name)));
-            let value = values::form(ui, &signature.name, &result, program, desk).pop().unwrap_or(Value::None);
+            let [finish, fail] = ["Finish", "Fail"]
+                .map(|verb| ui.button(verb).accessible_name(format!("{verb} {}", signature.name)));
+            let value =
+                values::form(ui, &signature.name, &result, program, desk).pop().unwrap_or(Value::None);
             ui.add(Label::new(format!("{}({})", signature.name, Value::listed(&arguments))).truncate());
             if finish.clicked() {
                 deed = Some(Box::new(move |sim| sim.finish(task, &value).map(drop)));
@@ -82,14 +89,17 @@ fn sendings(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<Dee
         ui.horizontal_wrapped(|ui| {
             ui.set_max_width(width);
             for event in row {
-                let is_sent = ui.button(&event.name).accessible_name(format!("Send {}", event.name)).clicked();
+                let is_sent =
+                    ui.button(&event.name).accessible_name(format!("Send {}", event.name)).clicked();
                 let arguments = values::form(ui, &event.name, &event.fields, sim.program(), desk);
                 sent = sent.take().or(is_sent.then(|| (event.name.clone(), arguments)));
             }
         });
     }
     if takes_any {
-        let typed = ui.horizontal(|ui| (ui.weak("Any other"), values::line(ui, ui.make_persistent_id("any"), "Any other event", "")).1);
+        let typed = ui.horizontal(|ui| {
+            (ui.weak("Any other"), values::line(ui, ui.make_persistent_id("any"), "Any other event", "")).1
+        });
         sent = sent.or(typed.inner.map(|name| (name.trim().to_owned(), Vec::new())));
     }
     let ((name, arguments), to) = (sent?, agent.id());
@@ -100,7 +110,8 @@ fn variables(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<De
     let (id, mut deed) = (agent.id(), None::<Deed>);
     for (name, role) in [("Inputs", Role::Input), ("Variables", Role::Declared)] {
         let all = agent.machine().variables.iter().enumerate();
-        let shown: Vec<_> = all.filter(|(_, variable)| variable.role == role && agent.is_in(variable.state)).collect();
+        let shown: Vec<_> =
+            all.filter(|(_, variable)| variable.role == role && agent.is_in(variable.state)).collect();
         if shown.is_empty() {
             continue;
         }
@@ -109,7 +120,9 @@ fn variables(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<De
             for (index, variable) in shown {
                 ui.label(&variable.name).on_hover_text(sim.program().type_name(&variable.ty));
                 let value = agent.value(variable);
-                let edit = |ui: &mut Ui| values::edit(ui, (&variable.name, &variable.ty), &value, sim.program(), desk);
+                let edit = |ui: &mut Ui| {
+                    values::edit(ui, (&variable.name, &variable.ty), &value, sim.program(), desk)
+                };
                 if role != Role::Input && !variable.is_var {
                     ui.add(Label::new(values::written(&value)).truncate());
                 } else if let Some(value) = ui.push_id((id.number, index), edit).inner {

@@ -28,12 +28,19 @@ impl Inspector {
             changes(ui, run);
         });
         if run.life.is_none() {
-            return padded(ui, |ui| _ = ui.weak("Follow an agent, and this says why it does what it does on each tick."));
+            return padded(ui, |ui| {
+                _ = ui.weak("Follow an agent, and this says why it does what it does on each tick.")
+            });
         }
         if run.followed().is_some_and(|agent| host::has_controls(run.shown(), agent)) {
-            let side = Panel::right("host").frame(Frame::new()).resizable(true).default_size(ui.available_width() * 0.38);
+            let side = Panel::right("host")
+                .frame(Frame::new())
+                .resizable(true)
+                .default_size(ui.available_width() * 0.38);
             side.size_range(120.0..=(ui.available_width() - 120.0).max(120.0)).show(ui, |ui| {
-                ScrollArea::both().auto_shrink(false).show(ui, |ui| padded(ui, |ui| host::show(ui, run, desk)));
+                ScrollArea::both()
+                    .auto_shrink(false)
+                    .show(ui, |ui| padded(ui, |ui| host::show(ui, run, desk)));
             });
         }
         let reasons = ScrollArea::vertical().id_salt("why").auto_shrink(false);
@@ -47,16 +54,22 @@ fn chooser(ui: &mut Ui, run: &mut Run, desk: &mut Desk) {
     let name = followed.map_or("Follow…".into(), |name| format!("Following {name}…"));
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(name).config(config).ui(ui, |ui| {
-        if let Some(typed) = ui.horizontal(|ui| (ui.weak("Name"), values::line(ui, Id::unique("who"), "Name", "")).1).inner {
-            chosen = desk.check(sim.anyone_named(typed.trim()).map_err(|refusal| refusal.to_string())).map(Some);
+        if let Some(typed) =
+            ui.horizontal(|ui| (ui.weak("Name"), values::line(ui, Id::unique("who"), "Name", "")).1).inner
+        {
+            chosen =
+                desk.check(sim.anyone_named(typed.trim()).map_err(|refusal| refusal.to_string())).map(Some);
         }
         ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
             chosen = chosen.or(ui.button("Nobody").clicked().then_some(None));
             for machine in (0..sim.program().machines.len()).map(MachineId::new) {
                 for agent in sim.agents(machine).take(MOST_LISTED).map(Agent::id) {
-                    chosen = chosen.or(ui.button(sim.program().agent_name(agent)).clicked().then_some(Some(agent)));
+                    chosen = chosen
+                        .or(ui.button(sim.program().agent_name(agent)).clicked().then_some(Some(agent)));
                 }
-                if let Some(more @ 1..) = u64::from(sim.count(machine, StateId::ROOT)).checked_sub(MOST_LISTED as u64) {
+                if let Some(more @ 1..) =
+                    u64::from(sim.count(machine, StateId::ROOT)).checked_sub(MOST_LISTED as u64)
+                {
                     ui.weak(format!("and {} more", grouped(more)));
                 }
             }

@@ -43,14 +43,27 @@ impl Reasons {
         let Some(life) = &run.life else { return };
         let (before, after) = life.changes_around(run.now());
         match self.inquiry.answer.as_ref().filter(|answer| answer.who == life.who && !self.is_behind) {
-            _ if run.followed().is_none() && before.last().is_some_and(|last| last.tick < run.now() || before.len() == 1) => {
+            _ if run.followed().is_none()
+                && before.last().is_some_and(|last| last.tick < run.now() || before.len() == 1) =>
+            {
                 let lived: Vec<_> = before.iter().skip_while(|change| change.states.is_empty()).collect();
                 let birth = after.first().filter(|_| lived.is_empty());
-                ui.strong(if birth.is_some() { "It is not yet born." } else { "It is gone. Choose a tick, to see why:" });
-                let last = lived.into_iter().rev().take(LAST_CHANGES).rev().chain(birth).filter_map(|change| {
-                    let what = if change.states.is_empty() { "despawned".into() } else { change.states.join(", ") };
-                    ui.link(format!("Tick {}: {what}", grouped(change.tick.into()))).clicked().then_some(change.tick)
+                ui.strong(if birth.is_some() {
+                    "It is not yet born."
+                } else {
+                    "It is gone. Choose a tick, to see why:"
                 });
+                let last =
+                    lived.into_iter().rev().take(LAST_CHANGES).rev().chain(birth).filter_map(|change| {
+                        let what = if change.states.is_empty() {
+                            "despawned".into()
+                        } else {
+                            change.states.join(", ")
+                        };
+                        ui.link(format!("Tick {}: {what}", grouped(change.tick.into())))
+                            .clicked()
+                            .then_some(change.tick)
+                    });
                 last.collect::<Vec<_>>().into_iter().for_each(|tick| run.seek(tick));
             }
             Some(Answer { why: Ok((why, program)), .. }) => explain(ui, why, program, desk),
@@ -90,7 +103,11 @@ fn finding(ui: &mut Ui, finding: &Finding, verdict: &str, program: &Program, des
     let fill = if is_news { palette.wash(palette.accent, 26) } else { palette.paper };
     Frame::new().fill(fill).corner_radius(4).inner_margin(Margin::symmetric(6, 2)).show(ui, |ui| {
         ui.take_available_width();
-        if ui.add(Label::new(job).wrap().sense(Sense::CLICK)).on_hover_cursor(CursorIcon::PointingHand).clicked() {
+        if ui
+            .add(Label::new(job).wrap().sense(Sense::CLICK))
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .clicked()
+        {
             desk.show_source(Place::new(&program.source, finding.span));
         }
     });

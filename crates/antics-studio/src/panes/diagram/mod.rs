@@ -51,7 +51,9 @@ impl Live {
         let Some(mut id) = named(&self.machine).or(richest) else { return };
         toolbar(ui, "diagram", |ui| {
             let name = &program.machine(id).name;
-            let mut tabs = |ui: &mut Ui| listed.iter().for_each(|&it| _ = tab(ui, &mut id, it, &program.machine(it).name, false));
+            let mut tabs = |ui: &mut Ui| {
+                listed.iter().for_each(|&it| _ = tab(ui, &mut id, it, &program.machine(it).name, false))
+            };
             if listed.len() > MOST_TABS {
                 ComboBox::from_id_salt("machine").selected_text(name).show_ui(ui, tabs);
             } else {
@@ -71,30 +73,46 @@ impl Live {
         if self.machine != before {
             (self.lens, self.is_steered) = Default::default();
         }
-        let kept = self.laid_out.take().filter(|(of, machine, _)| of.ptr_eq(&Arc::downgrade(&program)) && *machine == id);
-        let diagram = kept.map_or_else(|| Diagram::of(&program, &program.source, id, Options { live: true }), |kept| kept.2);
+        let kept = self
+            .laid_out
+            .take()
+            .filter(|(of, machine, _)| of.ptr_eq(&Arc::downgrade(&program)) && *machine == id);
+        let diagram = kept.map_or_else(
+            || Diagram::of(&program, &program.source, id, Options { live: true }),
+            |kept| kept.2,
+        );
 
         let pane = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let activity = activity(run, id);
         let focus = self.focus(ui, &pane, &diagram, &activity);
         let origin = focus.origin(pane.rect).round();
-        let sheet = Sheet { painter: ui.painter_at(pane.rect), palette: theme::of(ui), origin, scale: focus.scale };
+        let sheet =
+            Sheet { painter: ui.painter_at(pane.rect), palette: theme::of(ui), origin, scale: focus.scale };
         sheet.draw(&Chart { diagram: &diagram, look: &looks.machines[id.index()], live: Some(&activity) });
         take_clicks(ui, &sheet, (&diagram, id), run, desk);
         self.laid_out = Some((Arc::downgrade(&program), id, diagram));
     }
 
     fn focus(&mut self, ui: &Ui, pane: &Response, diagram: &Diagram, activity: &Activity) -> Focus {
-        let (size, room) = (vec2(diagram.width, diagram.height), (pane.rect.size() - Vec2::splat(4.0)).max(Vec2::splat(8.0)));
+        let (size, room) = (
+            vec2(diagram.width, diagram.height),
+            (pane.rect.size() - Vec2::splat(4.0)).max(Vec2::splat(8.0)),
+        );
         let fit = (room / size).min_elem().min(LARGEST_FIT);
         // Its states take clicks, but leave drags and scrolls to the pane.
-        self.is_steered |= pane.dragged() || (pane.contains_pointer() && ui.input(|it| it.is_scrolling() || it.zoom_delta() != 1.0));
+        self.is_steered |= pane.dragged()
+            || (pane.contains_pointer() && ui.input(|it| it.is_scrolling() || it.zoom_delta() != 1.0));
         if !self.is_steered && fit < LEGIBLE {
-            let leaves = diagram.boxes.iter().filter(|state| state.is_leaf && activity.active[state.state.index()]);
+            let leaves =
+                diagram.boxes.iter().filter(|state| state.is_leaf && activity.active[state.state.index()]);
             let active = leaves.map(|state| rect_of(state.rect)).reduce(Rect::union);
             let half = (room / LEGIBLE).min(size) / 2.0;
-            let centre = active.map_or(Pos2::ZERO, |rect| rect.center()).clamp(half.to_pos2(), (size - half).to_pos2());
-            let centre = ["x", "y"].map(|axis| ui.ctx().animate_value_with_time(pane.id.with(axis), centre[usize::from(axis == "y")], 0.25));
+            let centre = active
+                .map_or(Pos2::ZERO, |rect| rect.center())
+                .clamp(half.to_pos2(), (size - half).to_pos2());
+            let centre = ["x", "y"].map(|axis| {
+                ui.ctx().animate_value_with_time(pane.id.with(axis), centre[usize::from(axis == "y")], 0.25)
+            });
             self.lens.set(Focus { centre: centre.into(), scale: LEGIBLE });
         } else if !self.is_steered {
             self.lens.fit();
@@ -113,23 +131,37 @@ fn activity(run: &Run, id: MachineId) -> Activity {
     let only = sim.agents(id).next().filter(|_| sim.count(id, StateId::ROOT) == 1);
     let agent = run.followed().filter(|agent| agent.id().machine == id).or(only);
     let life = run.life.iter().filter(|life| life.who.machine == machine.name);
-    let last = life.filter_map(|life| life.changes_around(sim.now()).0.last()).find(|last| last.program.ptr_eq(&Arc::downgrade(sim.program())));
+    let last = life
+        .filter_map(|life| life.changes_around(sim.now()).0.last())
+        .find(|last| last.program.ptr_eq(&Arc::downgrade(sim.program())));
     Activity {
         counts: machine.state_ids().map(|state| sim.count(id, state)).collect(),
         active: machine.state_ids().map(|state| agent.is_some_and(|agent| agent.is_in(state))).collect(),
         breaks: machine.state_ids().map(|state| run.breaks.has(machine, state)).collect(),
         timers: agent.into_iter().flat_map(Agent::timers).collect(),
-        steps: agent.into_iter().flat_map(Agent::waits).filter(|wait| wait.place.is_some()).map(|it| (it.state, it.step)).collect(),
+        steps: agent
+            .into_iter()
+            .flat_map(Agent::waits)
+            .filter(|wait| wait.place.is_some())
+            .map(|it| (it.state, it.step))
+            .collect(),
         taken: last.map(|last| last.rules.clone()).unwrap_or_default(),
     }
 }
 
-fn take_clicks(ui: &mut Ui, sheet: &Sheet, (diagram, id): (&Diagram, MachineId), run: &mut Run, desk: &mut Desk) {
+fn take_clicks(
+    ui: &mut Ui,
+    sheet: &Sheet,
+    (diagram, id): (&Diagram, MachineId),
+    run: &mut Run,
+    desk: &mut Desk,
+) {
     let (program, mut count) = (run.shown().program().clone(), 0);
     let mut link = |rect: Rect, name: &str, span: Span| {
         count += 1;
         let rect = Some(rect.intersect(sheet.painter.clip_rect())).filter(Rect::is_positive)?;
-        let response = button_named(ui.interact(rect, ui.make_persistent_id(("link", count)), Sense::CLICK), name);
+        let response =
+            button_named(ui.interact(rect, ui.make_persistent_id(("link", count)), Sense::CLICK), name);
         if response.clicked() {
             desk.show_source(Place::new(&program.source, span));
         }
@@ -137,20 +169,34 @@ fn take_clicks(ui: &mut Ui, sheet: &Sheet, (diagram, id): (&Diagram, MachineId),
     };
     let machine = program.machine(id);
     for state in &diagram.boxes {
-        let rect = sheet.rect(if state.is_leaf && state.state != StateId::ROOT { state.rect } else { state.name.rect });
+        let rect = sheet.rect(if state.is_leaf && state.state != StateId::ROOT {
+            state.rect
+        } else {
+            state.name.rect
+        });
         let response = link(rect, &format!("State {}", state.name.text), state.span);
         if let Some(response) = response.filter(|_| state.state != StateId::ROOT) {
             let verb = if run.breaks.has(machine, state.state) { "no longer to break" } else { "to break" };
-            if response.on_hover_text(format!("Click for its source; right-click {verb} when it is entered")).secondary_clicked() {
+            if response
+                .on_hover_text(format!("Click for its source; right-click {verb} when it is entered"))
+                .secondary_clicked()
+            {
                 run.breaks.toggle(machine, state.state);
                 ui.ctx().request_repaint();
             }
         }
-        state.lines.iter().for_each(|line| _ = link(sheet.rect(line.text.rect), line.text.text.trim(), line.span));
+        state
+            .lines
+            .iter()
+            .for_each(|line| _ = link(sheet.rect(line.text.rect), line.text.text.trim(), line.span));
     }
     for arrow in &diagram.arrows {
         for pair in arrow.points.windows(2) {
-            link(Rect::from_two_pos(sheet.point(pair[0]), sheet.point(pair[1])).expand(3.0), "Arrow", arrow.span);
+            link(
+                Rect::from_two_pos(sheet.point(pair[0]), sheet.point(pair[1])).expand(3.0),
+                "Arrow",
+                arrow.span,
+            );
         }
         arrow.label.iter().for_each(|line| _ = link(sheet.rect(line.rect), &line.text, arrow.span));
     }

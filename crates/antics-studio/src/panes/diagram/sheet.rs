@@ -53,7 +53,11 @@ impl Sheet {
     }
 
     pub fn draw(&self, chart: &Chart) {
-        let in_sight = chart.diagram.boxes.iter().filter(|state| self.painter.clip_rect().intersects(self.rect(state.rect)));
+        let in_sight = chart
+            .diagram
+            .boxes
+            .iter()
+            .filter(|state| self.painter.clip_rect().intersects(self.rect(state.rect)));
         in_sight.for_each(|state| self.state(state, chart));
         chart.diagram.marks.iter().for_each(|mark| self.mark(mark));
         for arrow in &chart.diagram.arrows {
@@ -74,7 +78,11 @@ impl Sheet {
         let rect = self.rect(text.rect);
         if !self.painter.clip_rect().intersects(rect) {
         } else if FONT_SIZE * self.scale < 4.0 {
-            self.painter.hline(rect.x_range(), rect.center().y, Stroke::new(rect.height() * 0.4, color.gamma_multiply(0.4)));
+            self.painter.hline(
+                rect.x_range(),
+                rect.center().y,
+                Stroke::new(rect.height() * 0.4, color.gamma_multiply(0.4)),
+            );
         } else {
             for _ in 0..=u8::from(is_bold) {
                 self.painter.text(rect.left_center(), Align2::LEFT_CENTER, &text.text, self.font(), color);
@@ -84,7 +92,8 @@ impl Sheet {
 
     fn outline(&self, rect: Rect, radius: f32, stroke: Stroke, is_dashed: bool) {
         if is_dashed {
-            let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
+            let corners =
+                [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
             self.painter.extend(Shape::dashed_line(&corners, stroke, 6.0, 4.0));
         } else {
             self.painter.rect_stroke(rect, radius, stroke, StrokeKind::Middle);
@@ -100,7 +109,9 @@ impl Sheet {
             (true, true) => (palette.wash(color, 80), Stroke::new(3.0, color)),
             (true, false) => (palette.wash(color, 28), Stroke::new(1.0, color)),
             (false, true) => (color.gamma_multiply(0.06), Stroke::new(1.8, palette.ink)),
-            (false, false) => (color.gamma_multiply(0.03), Stroke::new(1.0, palette.wash(palette.faint, 170))),
+            (false, false) => {
+                (color.gamma_multiply(0.03), Stroke::new(1.0, palette.wash(palette.faint, 170)))
+            }
         };
         self.painter.rect_filled(rect, radius, fill);
         self.outline(rect, radius, stroke, state.is_region);
@@ -117,22 +128,46 @@ impl Sheet {
         let (palette, count) = (self.palette, live.counts[state.state.index()]);
         if live.counts[0] != 1 && (count > 0 || state.state == StateId::ROOT) {
             let corner = self.rect(state.count).right_center();
-            self.painter.text(corner, Align2::RIGHT_CENTER, compact(count.into()), self.font(), palette.accent);
+            self.painter.text(
+                corner,
+                Align2::RIGHT_CENTER,
+                compact(count.into()),
+                self.font(),
+                palette.accent,
+            );
         }
-        if let Some(timer) = live.timers.iter().filter(|timer| timer.state == state.state).min_by_key(|timer| timer.left) {
+        if let Some(timer) =
+            live.timers.iter().filter(|timer| timer.state == state.state).min_by_key(|timer| timer.left)
+        {
             let bar = self.rect(state.bar);
             self.painter.rect_filled(bar, 1, palette.paper);
             let left = bar.width() * timer.left as f32 / timer.length.max(1) as f32;
             self.painter.rect_filled(bar.with_max_x(bar.left() + left.min(bar.width())), 1, color);
         }
         for (_, step) in live.steps.iter().filter(|(of, _)| *of == state.state) {
-            if let Some(line) = state.lines.iter().rfind(|line| line.span.start <= step.start && step.end <= line.span.end) {
-                let row = self.rect(line.text.rect).with_max_x(self.rect(state.rect).right() - 6.0 * self.scale).expand2(vec2(2.0, 0.0));
-                self.painter.rect(row, 2, palette.paper, Stroke::new(1.0, palette.accent), StrokeKind::Inside);
+            if let Some(line) =
+                state.lines.iter().rfind(|line| line.span.start <= step.start && step.end <= line.span.end)
+            {
+                let row = self
+                    .rect(line.text.rect)
+                    .with_max_x(self.rect(state.rect).right() - 6.0 * self.scale)
+                    .expand2(vec2(2.0, 0.0));
+                self.painter.rect(
+                    row,
+                    2,
+                    palette.paper,
+                    Stroke::new(1.0, palette.accent),
+                    StrokeKind::Inside,
+                );
             }
         }
         if live.breaks[state.state.index()] {
-            self.painter.circle(self.rect(state.rect).left_top() + vec2(1.0, 1.0), 5.0, palette.error, Stroke::new(1.5, palette.paper));
+            self.painter.circle(
+                self.rect(state.rect).left_top() + vec2(1.0, 1.0),
+                5.0,
+                palette.error,
+                Stroke::new(1.5, palette.paper),
+            );
         }
     }
 
@@ -144,7 +179,8 @@ impl Sheet {
             MarkKind::Pop => Shape::circle_stroke(rect.center(), rect.width() / 2.0, stroke),
             MarkKind::Fork => Shape::rect_filled(rect, 2, ink),
             MarkKind::Choice => {
-                let corners = vec![rect.center_top(), rect.right_center(), rect.center_bottom(), rect.left_center()];
+                let corners =
+                    vec![rect.center_top(), rect.right_center(), rect.center_bottom(), rect.left_center()];
                 Shape::convex_polygon(corners, paper, stroke)
             }
             MarkKind::Despawn => Shape::Vec(vec![
@@ -162,9 +198,13 @@ impl Sheet {
         for points in arrow.points.windows(3) {
             let [from, to] = [points[0], points[2]].map(|other| self.point(points[1].towards(other, CORNER)));
             let corner = self.point(points[1]);
-            path.extend([0.0, 0.33, 0.67, 1.0].map(|share| from.lerp(corner, share).lerp(corner.lerp(to, share), share)));
+            path.extend(
+                [0.0, 0.33, 0.67, 1.0]
+                    .map(|share| from.lerp(corner, share).lerp(corner.lerp(to, share), share)),
+            );
         }
-        let (base, tip) = (self.point(tip.towards(arrow.points[arrow.points.len() - 2], HEAD)), self.point(tip));
+        let (base, tip) =
+            (self.point(tip.towards(arrow.points[arrow.points.len() - 2], HEAD)), self.point(tip));
         path.push(base);
         path.dedup();
         if arrow.is_dashed {

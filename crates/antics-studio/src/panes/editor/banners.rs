@@ -19,11 +19,16 @@ fn frame(ui: &Ui, color: Color32) -> Frame {
 
 /// Gives the index of the answer that has been chosen.
 fn ask(ui: &mut Ui, question: &str, answers: &[&str]) -> Option<usize> {
-    let banner = Panel::top("question").frame(frame(ui, theme::of(ui).warning)).resizable(false).show(ui, |ui| {
-        ui.label(question);
-        let mut buttons = |ui: &mut Ui| answers.iter().map(|name| ui.button(*name).clicked()).collect::<Vec<_>>();
-        (!answers.is_empty()).then(|| ui.horizontal(&mut buttons).inner)?.into_iter().position(|is_clicked| is_clicked)
-    });
+    let banner =
+        Panel::top("question").frame(frame(ui, theme::of(ui).warning)).resizable(false).show(ui, |ui| {
+            ui.label(question);
+            let mut buttons =
+                |ui: &mut Ui| answers.iter().map(|name| ui.button(*name).clicked()).collect::<Vec<_>>();
+            (!answers.is_empty())
+                .then(|| ui.horizontal(&mut buttons).inner)?
+                .into_iter()
+                .position(|is_clicked| is_clicked)
+        });
     banner.inner
 }
 
@@ -31,17 +36,23 @@ fn ask(ui: &mut Ui, question: &str, answers: &[&str]) -> Option<usize> {
 pub fn above(ui: &mut Ui, project: &mut Project, index: usize, desk: &mut Desk) -> bool {
     let document = &mut project.documents[index];
     if document.theirs.is_some() {
-        let question = format!("Another program has changed {}, and there are unsaved edits here too.", document.name);
+        let question =
+            format!("Another program has changed {}, and there are unsaved edits here too.", document.name);
         match ask(ui, &question, &["Keep mine", "Take theirs"]) {
             Some(0) => document.keep_mine(),
             Some(_) => {
                 let copy = desk.check(project.take_theirs(index));
-                copy.into_iter().for_each(|copy| desk.say(format!("The edits made here are in {}.", copy.display())));
+                copy.into_iter()
+                    .for_each(|copy| desk.say(format!("The edits made here are in {}.", copy.display())));
             }
             None => return false,
         }
     } else if document.draft.is_some() {
-        let Some(answer) = ask(ui, "An earlier window ended with unsaved edits to this file.", &["Bring them back", "Discard those"]) else {
+        let Some(answer) = ask(
+            ui,
+            "An earlier window ended with unsaved edits to this file.",
+            &["Bring them back", "Discard those"],
+        ) else {
             return false;
         };
         if let Some(draft) = document.draft.take().filter(|_| answer == 0) {
@@ -65,11 +76,27 @@ pub fn below(ui: &mut Ui, built: &Built, has_run: bool, refusal: Option<String>,
     Panel::bottom("mistakes").frame(frame(ui, color)).resizable(false).show(ui, |ui| {
         refusal.iter().for_each(|cause| _ = ui.colored_label(color, cause));
         for mistake in mistakes.iter().take(MOST_LISTED) {
-            let (place, font, mut job) = (Place::new(&built.source, mistake.span), TextStyle::Body.resolve(ui.style()), LayoutJob::default());
-            let file = if place.file == built.source.name() { "Line".into() } else { format!("{}, line", place.file) };
-            job.append(&format!("{file} {}: {}. ", place.line, mistake.message), 0.0, TextFormat::simple(font.clone(), color));
+            let (place, font, mut job) = (
+                Place::new(&built.source, mistake.span),
+                TextStyle::Body.resolve(ui.style()),
+                LayoutJob::default(),
+            );
+            let file = if place.file == built.source.name() {
+                "Line".into()
+            } else {
+                format!("{}, line", place.file)
+            };
+            job.append(
+                &format!("{file} {}: {}. ", place.line, mistake.message),
+                0.0,
+                TextFormat::simple(font.clone(), color),
+            );
             job.append(&sentence(&mistake.hint), 0.0, TextFormat::simple(font, palette.ink));
-            if ui.add(Label::new(job).wrap().sense(Sense::CLICK)).on_hover_cursor(CursorIcon::PointingHand).clicked() {
+            if ui
+                .add(Label::new(job).wrap().sense(Sense::CLICK))
+                .on_hover_cursor(CursorIcon::PointingHand)
+                .clicked()
+            {
                 desk.show_source(place);
             }
         }

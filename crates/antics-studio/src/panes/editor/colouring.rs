@@ -41,13 +41,16 @@ fn color(token: Node, within: Kind, palette: &Palette) -> Color32 {
 }
 
 fn job(text: &str, palette: &Palette) -> LayoutJob {
-    let format = |color| TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(theme::CODE, color) };
+    let format =
+        |color| TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(theme::CODE, color) };
     // A chart is XML.
     let tree = antics_syntax::parse(if text.trim_start().starts_with('<') { "" } else { text });
     let (mut job, mut next) = (LayoutJob::default(), vec![(tree.root(), Kind::Model)]);
     while let Some((node, within)) = next.pop() {
         next.extend(node.children().rev().map(|child| (child, node.kind())));
-        if let Some(piece) = text.get(job.text.len()..node.span().end as usize).filter(|_| node.kind().is_token()) {
+        if let Some(piece) =
+            text.get(job.text.len()..node.span().end as usize).filter(|_| node.kind().is_token())
+        {
             job.append(piece, 0.0, format(color(node, within, palette)));
         }
     }
@@ -65,8 +68,26 @@ mod tests {
         let text = "machine 蟻 { var state = 2s # note\n state A { when \"x{1}\" ->";
         let job = job(text, palette);
         assert_eq!(job.text, text);
-        let color_at = |needle: &str| job.sections.iter().find(|it| it.byte_range.end.0 > text.find(needle).unwrap()).unwrap().format.color;
+        let color_at = |needle: &str| {
+            job.sections
+                .iter()
+                .find(|it| it.byte_range.end.0 > text.find(needle).unwrap())
+                .unwrap()
+                .format
+                .color
+        };
         let found = ["machine", "蟻", "state =", "2s", "# note", "state A", "x{"].map(color_at);
-        assert_eq!(found, [palette.keyword, palette.ink, palette.ink, palette.accent, palette.faint, palette.keyword, palette.text]);
+        assert_eq!(
+            found,
+            [
+                palette.keyword,
+                palette.ink,
+                palette.ink,
+                palette.accent,
+                palette.faint,
+                palette.keyword,
+                palette.text
+            ]
+        );
     }
 }

@@ -21,7 +21,8 @@ impl Find {
             return Vec::new();
         }
         let (text, length, mut counted) = (text.to_ascii_lowercase(), self.wanted.chars().count(), (0, 0));
-        let found = text.match_indices(&self.wanted.to_ascii_lowercase()).map(|(at, _)| at).collect::<Vec<_>>();
+        let found =
+            text.match_indices(&self.wanted.to_ascii_lowercase()).map(|(at, _)| at).collect::<Vec<_>>();
         let in_characters = |at: usize| {
             counted = (at, counted.1 + text[counted.0..at].chars().count());
             counted.1..counted.1 + length
@@ -40,11 +41,13 @@ impl Find {
             return None;
         }
         toolbar(ui, "find", |ui| {
-            let field = ui.add(TextEdit::singleline(&mut self.wanted).id(id).hint_text("Find").desired_width(180.0));
+            let field =
+                ui.add(TextEdit::singleline(&mut self.wanted).id(id).hint_text("Find").desired_width(180.0));
             let pressed = |ui: &Ui, key| field.lost_focus() && ui.input(|input| input.key_pressed(key));
             let (is_entered, matches) = (pressed(ui, Key::Enter), self.matches(text));
             let is_next = ui.button("Next").clicked() || is_entered;
-            self.nth = if field.changed() { 0 } else { (self.nth + usize::from(is_next)) % matches.len().max(1) };
+            self.nth =
+                if field.changed() { 0 } else { (self.nth + usize::from(is_next)) % matches.len().max(1) };
             let current = matches.get(self.nth).cloned();
             if ui.button("Done").clicked() || pressed(ui, Key::Escape) {
                 self.is_open = false;
@@ -52,7 +55,11 @@ impl Find {
             } else if is_entered {
                 field.request_focus();
             }
-            ui.weak(if matches.is_empty() { "No match".into() } else { format!("{} of {}", self.nth + 1, matches.len()) });
+            ui.weak(if matches.is_empty() {
+                "No match".into()
+            } else {
+                format!("{} of {}", self.nth + 1, matches.len())
+            });
             current.filter(|_| is_next || field.changed())
         })
     }

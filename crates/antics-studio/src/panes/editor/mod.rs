@@ -43,13 +43,28 @@ impl Editor {
     }
 
     /// `refusal` says why a model that compiles does not run. Gives whether the text has changed.
-    pub fn show(&mut self, ui: &mut Ui, project: &mut Project, run: Option<&Run>, refusal: Option<String>, desk: &mut Desk) -> bool {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        project: &mut Project,
+        run: Option<&Run>,
+        refusal: Option<String>,
+        desk: &mut Desk,
+    ) -> bool {
         let mut target = desk.go_to.take().and_then(|place| self.go_to(&place, project));
         if project.documents.len() > 1 {
             toolbar(ui, "documents", |ui| {
                 for (index, document) in project.documents.iter().enumerate() {
                     let name = format!("{}{}", document.name, if document.is_unsaved() { " •" } else { "" });
-                    if tab(ui, &mut self.shown, index, &name, document.theirs.is_some() || document.draft.is_some()).clicked() {
+                    if tab(
+                        ui,
+                        &mut self.shown,
+                        index,
+                        &name,
+                        document.theirs.is_some() || document.draft.is_some(),
+                    )
+                    .clicked()
+                    {
                         self.lit = None;
                     }
                 }
@@ -65,23 +80,36 @@ impl Editor {
         let gutter = 22.0 + 7.3 * (document.text.lines().count().max(10).ilog10() + 1) as f32;
         let scroll = ScrollArea::vertical().id_salt(id).auto_shrink(false).animated(false).show(ui, |ui| {
             let (left, under) = (ui.max_rect().left(), ui.painter().add(Shape::Noop));
-            let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width: f32| self.colouring.lay_out(ui, text.as_str(), width);
+            let mut lay_out =
+                |ui: &Ui, text: &dyn TextBuffer, width: f32| self.colouring.lay_out(ui, text.as_str(), width);
             let mut fixed = document.lock.map(|_| document.text.clone());
             let mut fixed = fixed.as_mut().map(|text| text.as_str());
-            let buffer: &mut dyn TextBuffer = if let Some(text) = &mut fixed { text } else { &mut document.text };
-            let frame = Frame::new().inner_margin(Margin { left: gutter as i8, right: 8, top: 4, bottom: 24 });
-            let field = TextEdit::multiline(buffer).id(id).code_editor().frame(frame).desired_width(f32::INFINITY);
+            let buffer: &mut dyn TextBuffer =
+                if let Some(text) = &mut fixed { text } else { &mut document.text };
+            let frame =
+                Frame::new().inner_margin(Margin { left: gutter as i8, right: 8, top: 4, bottom: 24 });
+            let field =
+                TextEdit::multiline(buffer).id(id).code_editor().frame(frame).desired_width(f32::INFINITY);
             let output = field.min_size(ui.available_size()).layouter(&mut lay_out).show(ui);
             let response = output.response.response.accessible_name("Source text");
             self.has_focus = response.has_focus();
             if response.changed() || response.clicked() {
                 self.lit = None;
             }
-            let page = Page { galley: &output.galley, origin: output.galley_pos, left, right: response.rect.right(), palette };
-            ui.painter().set(under, page.backing(self.lit, self.find.matches(&document.text), ui.clip_rect()));
+            let page = Page {
+                galley: &output.galley,
+                origin: output.galley_pos,
+                left,
+                right: response.rect.right(),
+                palette,
+            };
+            ui.painter()
+                .set(under, page.backing(self.lit, self.find.matches(&document.text), ui.clip_rect()));
             page.numbers(ui, &document.name, &document.text, run);
             page.mistakes(ui, &document.name, &project.built);
-            let at = |index: usize| output.galley.pos_from_cursor(CCursor::new(index)).translate(output.galley_pos.to_vec2());
+            let at = |index: usize| {
+                output.galley.pos_from_cursor(CCursor::new(index)).translate(output.galley_pos.to_vec2())
+            };
             if let Some(Range { start, end }) = target {
                 ui.scroll_to_rect(Rect::union(at(start), at(end)), Some(Align::Center));
             } else if let Some(cursor) = output.cursor_range.filter(|_| is_indented) {

@@ -18,9 +18,15 @@ enum Stroke {
 
 fn stroke(event: &Event) -> Option<Stroke> {
     match event {
-        Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none() => Some(Stroke::Enter),
-        Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => Some(Stroke::Tab),
-        Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => Some(Stroke::BackTab),
+        Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none() => {
+            Some(Stroke::Enter)
+        }
+        Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
+            Some(Stroke::Tab)
+        }
+        Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.shift_only() => {
+            Some(Stroke::BackTab)
+        }
         Event::Text(text) if text == "}" => Some(Stroke::Close),
         _ => None,
     }
@@ -30,15 +36,26 @@ fn stroke(event: &Event) -> Option<Stroke> {
 /// and none while an input method is at work.
 pub fn take_keys(ui: &Ui, id: Id, text: &mut String) -> bool {
     let state = TextEdit::load_state(ui.ctx(), id).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let Some(chosen) = state.and_then(|state| state.cursor.char_range()).map(|range| range.as_sorted_char_range()) else {
+    let Some(chosen) =
+        state.and_then(|state| state.cursor.char_range()).map(|range| range.as_sorted_char_range())
+    else {
         return false;
     };
     let taken = ui.input_mut(|input| {
         let is_edit = |event: &Event| match event {
-            Event::Key { key, pressed, .. } => *pressed && !matches!(key, Key::CloseBracket | Key::CloseCurlyBracket),
-            event => matches!(event, Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Ime(_) | Event::PointerButton { .. }),
+            Event::Key { key, pressed, .. } => {
+                *pressed && !matches!(key, Key::CloseBracket | Key::CloseCurlyBracket)
+            }
+            event => matches!(
+                event,
+                Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Ime(_) | Event::PointerButton { .. }
+            ),
         };
-        let first = input.events.iter().position(is_edit).filter(|_| !input.events.iter().any(|it| matches!(it, Event::Ime(_))))?;
+        let first = input
+            .events
+            .iter()
+            .position(is_edit)
+            .filter(|_| !input.events.iter().any(|it| matches!(it, Event::Ime(_))))?;
         stroke(&input.events[first]).inspect(|_| _ = input.events.remove(first))
     });
     let Some(stroke) = taken else { return false };

@@ -57,13 +57,19 @@ impl World {
     pub fn show(&mut self, ui: &mut Ui, run: &mut Run, desk: &mut Desk) {
         let Some((width, height)) = Camera::grid_size(run.shown()) else { return };
         let arguments = self.tools.show(ui, run, desk);
-        let pane = super::button_named(ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG), "World");
+        let pane = super::button_named(
+            ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG),
+            "World",
+        );
         let (size, at) = (vec2(width as f32, height as f32), run.followed().and_then(Agent::pos));
         if let Some([x, y]) = at.filter(|_| self.sighted.is_some() && self.sighted != at && !pane.dragged()) {
             self.lens.keep_in_sight(pos2(x as f32 + 0.5, y as f32 + 0.5), pane.rect);
         }
-        let fit = ((pane.rect.size() - Vec2::splat(12.0)).max(Vec2::splat(8.0)) / size).min_elem().min(LARGEST_CELL);
-        let mut focus = self.lens.steer(ui, &pane, size, (fit, LARGEST_CELL), self.tools.tool == Tool::Follow);
+        let fit = ((pane.rect.size() - Vec2::splat(12.0)).max(Vec2::splat(8.0)) / size)
+            .min_elem()
+            .min(LARGEST_CELL);
+        let mut focus =
+            self.lens.steer(ui, &pane, size, (fit, LARGEST_CELL), self.tools.tool == Tool::Follow);
         focus.scale = picture::crisp(focus.scale, ui.pixels_per_point());
         let origin = (focus.origin(pane.rect) * ui.pixels_per_point()).round() / ui.pixels_per_point();
         let placing = Placing { pane: pane.rect, origin, side: focus.scale };
@@ -77,18 +83,34 @@ impl World {
         self.show_pointer(ui, &pane, placing, run);
         let hint = match keys::hint(run.shown().program()) {
             keys if !keys.is_empty() && run.head.is_live() => keys,
-            _ if run.life.is_none() && self.tools.tool == Tool::Follow => "Click an agent to follow it".into(),
+            _ if run.life.is_none() && self.tools.tool == Tool::Follow => {
+                "Click an agent to follow it".into()
+            }
             _ => String::new(),
         };
-        overlay::caption(&painter, theme::of(ui), pane.rect.left_bottom() + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, hint);
+        overlay::caption(
+            &painter,
+            theme::of(ui),
+            pane.rect.left_bottom() + vec2(8.0, -8.0),
+            Align2::LEFT_BOTTOM,
+            hint,
+        );
         let corner = Rect::from_min_size(pane.rect.right_top() + vec2(-48.0, 8.0), vec2(40.0, 22.0));
         if self.lens.is_moved() && ui.place(corner, eframe::egui::Button::new("Fit")).clicked() {
             self.lens.fit();
         }
     }
 
-    fn use_tool(&mut self, pane: &Response, placing: Placing, arguments: &[Value], run: &mut Run, desk: &mut Desk) {
-        let is_down = pane.is_pointer_button_down_on() && pane.ctx.input(|input| input.pointer.primary_down());
+    fn use_tool(
+        &mut self,
+        pane: &Response,
+        placing: Placing,
+        arguments: &[Value],
+        run: &mut Run,
+        desk: &mut Desk,
+    ) {
+        let is_down =
+            pane.is_pointer_button_down_on() && pane.ctx.input(|input| input.pointer.primary_down());
         let last = self.brush.take();
         let Some(point) = pane.interact_pointer_pos() else { return };
         let (cell, is_click) = (placing.cell(point), pane.clicked_by(PointerButton::Primary));
@@ -105,7 +127,8 @@ impl World {
             }
             Tool::Paint(tile) if is_down || is_click => {
                 self.brush = is_down.then_some(cell);
-                let cells = stroke(last.unwrap_or(cell), cell).filter(|&it| grid.contains(it) && grid.tile(it) != tile);
+                let cells = stroke(last.unwrap_or(cell), cell)
+                    .filter(|&it| grid.contains(it) && grid.tile(it) != tile);
                 let cells: Vec<_> = cells.collect();
                 if !cells.is_empty() {
                     desk.check(run.change(|sim| cells.iter().try_for_each(|&cell| sim.paint(cell, tile))));
@@ -123,10 +146,16 @@ impl World {
         let (Some(point), sim, palette) = (pane.hover_pos(), run.shown(), theme::of(ui)) else { return };
         let (cell, painter) = (placing.cell(point), ui.painter_at(pane.rect));
         let Some(grid) = sim.grid().filter(|grid| grid.contains(cell) && !pane.dragged()) else { return };
-        let mut words = vec![format!("{} {}", Value::Cell(cell), run.camera.looks().tiles[usize::from(grid.tile(cell))].name)];
+        let mut words = vec![format!(
+            "{} {}",
+            Value::Cell(cell),
+            run.camera.looks().tiles[usize::from(grid.tile(cell))].name
+        )];
         let index = cell[1] as usize * grid.width() as usize + cell[0] as usize;
         let fields = sim.program().planes.iter().zip(sim.fields());
-        words.extend(fields.map(|(plane, values)| format!("{} {}", plane.name, brief(Value::Float(values[index])))));
+        words.extend(
+            fields.map(|(plane, values)| format!("{} {}", plane.name, brief(Value::Float(values[index])))),
+        );
         if self.tools.tool != Tool::Follow {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
             overlay::ring(&painter, placing.rect(cell), 1.0);
@@ -149,7 +178,9 @@ fn describe(sim: &Sim, agent: Agent) -> String {
 fn nearest(run: &Run, placing: Placing, point: Pos2) -> Vec<AgentId> {
     let (sim, mut found, mut least) = (run.shown(), Vec::new(), REACH.max(placing.side * 0.75).powi(2));
     for agent in sim.program().kinds().flat_map(|machine| sim.agents(machine)) {
-        let Some(distance) = agent.pos().map(|cell| placing.rect(cell).center().distance_sq(point)) else { continue };
+        let Some(distance) = agent.pos().map(|cell| placing.rect(cell).center().distance_sq(point)) else {
+            continue;
+        };
         if distance < least {
             (found, least) = (Vec::new(), distance);
         }

@@ -17,17 +17,26 @@ const DARK: Color32 = Color32::from_rgb(0x20, 0x1c, 0x18);
 pub fn draw(painter: &Painter, run: &Run, placing: Placing) {
     let (Some(life), agent) = (&run.life, run.followed()) else { return };
     agent.into_iter().for_each(|agent| sight(painter, run, agent, placing));
-    let (cells, width): (Vec<_>, _) = (life.footprints(run.now()).take(FOOTPRINTS).collect(), (placing.side / 8.0).clamp(1.0, 3.0));
+    let (cells, width): (Vec<_>, _) =
+        (life.footprints(run.now()).take(FOOTPRINTS).collect(), (placing.side / 8.0).clamp(1.0, 3.0));
     let steps = || cells.windows(2).enumerate().rev().filter(|(_, pair)| are_neighbours(pair[0], pair[1]));
     for (color, width) in [(DARK.gamma_multiply(0.5), width + 1.5), (LIGHT, width)] {
         for (age, pair) in steps() {
             let color = color.gamma_multiply(1.0 - age as f32 / FOOTPRINTS as f32);
-            painter.line_segment([pair[0], pair[1]].map(|cell| placing.rect(cell).center()), Stroke::new(width, color));
+            painter.line_segment(
+                [pair[0], pair[1]].map(|cell| placing.rect(cell).center()),
+                Stroke::new(width, color),
+            );
         }
     }
     let Some((agent, at)) = agent.and_then(|agent| Some((agent, agent.pos()?))) else {
         // It is gone: a cross marks the place.
-        for last in cells.first().map(|&cell| placing.rect(cell)).map(|rect| rect.expand((5.0 - rect.width() / 2.0).max(0.0))).into_iter() {
+        for last in cells
+            .first()
+            .map(|&cell| placing.rect(cell))
+            .map(|rect| rect.expand((5.0 - rect.width() / 2.0).max(0.0)))
+            .into_iter()
+        {
             for stroke in [Stroke::new(4.0, DARK), Stroke::new(2.0, LIGHT)] {
                 painter.line_segment([last.left_top(), last.right_bottom()], stroke);
                 painter.line_segment([last.right_top(), last.left_bottom()], stroke);
@@ -49,9 +58,12 @@ fn are_neighbours(a: [i32; 2], b: [i32; 2]) -> bool {
 }
 
 fn sight(painter: &Painter, run: &Run, agent: Agent, placing: Placing) {
-    let (Some(grid), Some([x, y]), mut mesh) = (run.shown().grid(), agent.pos(), Mesh::default()) else { return };
+    let (Some(grid), Some([x, y]), mut mesh) = (run.shown().grid(), agent.pos(), Mesh::default()) else {
+        return;
+    };
     let gazes: Vec<_> = agent.gazes().collect();
-    let reach = gazes.iter().map(|gaze| gaze.range.map_or(FARTHEST, |range| (range as i32).min(FARTHEST))).max();
+    let reach =
+        gazes.iter().map(|gaze| gaze.range.map_or(FARTHEST, |range| (range as i32).min(FARTHEST))).max();
     let along = |middle: i32, size: i32| {
         let cells = reach.into_iter().flat_map(move |reach| middle - reach..=middle + reach);
         let cells = cells.map(move |at| if grid.wraps() { at.rem_euclid(size) } else { at });
@@ -76,7 +88,13 @@ pub fn caption(painter: &Painter, palette: &Palette, corner: Pos2, align: Align2
     if !text.is_empty() {
         let galley = painter.layout(text, theme::SMALL, palette.ink, painter.clip_rect().width() - 30.0);
         let rect = align.anchor_size(corner, galley.size() + vec2(12.0, 6.0));
-        painter.rect(rect, 4, palette.paper.gamma_multiply(0.92), Stroke::new(1.0, palette.rule), StrokeKind::Inside);
+        painter.rect(
+            rect,
+            4,
+            palette.paper.gamma_multiply(0.92),
+            Stroke::new(1.0, palette.rule),
+            StrokeKind::Inside,
+        );
         painter.galley(rect.min + vec2(6.0, 3.0), galley, palette.ink);
     }
 }

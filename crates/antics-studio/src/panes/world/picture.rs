@@ -43,13 +43,21 @@ impl Picture {
             let image = crate::panes::image(&field.paint(run.camera.looks(), side));
             match &mut self.texture {
                 Some(texture) => texture.set(image, TextureOptions::LINEAR),
-                None => self.texture = Some(painter.ctx().load_texture("world", image, TextureOptions::LINEAR)),
+                None => {
+                    self.texture = Some(painter.ctx().load_texture("world", image, TextureOptions::LINEAR))
+                }
             }
         }
         let corner = placing.rect([left as i32, top as i32]).min;
-        let rect = Rect::from_min_size(corner, vec2(columns as f32, rows as f32) * stride as f32 * placing.side);
+        let rect =
+            Rect::from_min_size(corner, vec2(columns as f32, rows as f32) * stride as f32 * placing.side);
         if let Some(texture) = &self.texture {
-            painter.image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+            painter.image(
+                texture.id(),
+                rect,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
         }
     }
 }

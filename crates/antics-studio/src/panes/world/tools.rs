@@ -39,15 +39,21 @@ pub struct Tools {
 
 impl Tools {
     fn refit(&mut self, ui: &Ui, looks: &Arc<Looks>) {
-        let held = self.tiles.iter().chain(&self.machines).find(|it| it.tool == self.tool).map(|it| it.name.clone());
+        let held =
+            self.tiles.iter().chain(&self.machines).find(|it| it.tool == self.tool).map(|it| it.name.clone());
         let choice = |tool, name: &str, look| {
             let icon = image(&looks.icon(look, (ICON * ui.pixels_per_point()) as usize));
-            Choice { tool, name: name.into(), icon: ui.ctx().load_texture(name, icon, TextureOptions::LINEAR) }
+            Choice {
+                tool,
+                name: name.into(),
+                icon: ui.ctx().load_texture(name, icon, TextureOptions::LINEAR),
+            }
         };
         let tiles = looks.tiles.iter().zip(0..=u8::MAX).filter(|(tile, _)| !tile.name.is_empty());
         self.tiles = tiles.map(|(tile, index)| choice(Tool::Paint(index), &tile.name, &tile.look)).collect();
         let machines = looks.machines.iter().enumerate().skip(1).map(|(index, machine)| {
-            let first = machine.states.iter().find(|state| state.leaf && !state.masked).unwrap_or(&machine.states[0]);
+            let first =
+                machine.states.iter().find(|state| state.leaf && !state.masked).unwrap_or(&machine.states[0]);
             choice(Tool::Drop(MachineId::new(index)), &machine.name, &first.look)
         });
         self.machines = machines.collect();
@@ -62,9 +68,11 @@ impl Tools {
         }
         toolbar(ui, "world", |ui| {
             ui.spacing_mut().button_padding.x = 4.0;
-            crate::panes::tab(ui, &mut self.tool, Tool::Follow, "Follow", false).on_hover_text("Click an agent; drag to pan");
+            crate::panes::tab(ui, &mut self.tool, Tool::Follow, "Follow", false)
+                .on_hover_text("Click an agent; drag to pan");
             for (verb, choices) in [("Paint", &self.tiles), ("Drop", &self.machines)] {
-                let mut buttons = |ui: &mut Ui| choices.iter().for_each(|choice| choice.show(ui, verb, &mut self.tool));
+                let mut buttons =
+                    |ui: &mut Ui| choices.iter().for_each(|choice| choice.show(ui, verb, &mut self.tool));
                 if choices.len() > MOST_IN_ROW {
                     ui.menu_button(format!("{verb}…"), |ui| ScrollArea::vertical().show(ui, buttons));
                 } else if !choices.is_empty() {
@@ -74,7 +82,13 @@ impl Tools {
             }
             let Tool::Drop(machine) = self.tool else { return Vec::new() };
             let program = run.shown().program();
-            values::form(ui, &program.machine(machine).name, &program.machine(machine).arguments, program, desk)
+            values::form(
+                ui,
+                &program.machine(machine).name,
+                &program.machine(machine).arguments,
+                program,
+                desk,
+            )
         })
     }
 }
@@ -83,7 +97,8 @@ impl Choice {
     fn show(&self, ui: &mut Ui, verb: &str, tool: &mut Tool) {
         let icon = Image::new(&self.icon).fit_to_exact_size([ICON; 2].into()).corner_radius(2);
         let name = format!("{verb} {}", self.name);
-        let button = ui.add(Button::selectable(*tool == self.tool, (icon, &self.name))).accessible_name(&name);
+        let button =
+            ui.add(Button::selectable(*tool == self.tool, (icon, &self.name))).accessible_name(&name);
         if button.on_hover_text(name).clicked() {
             *tool = if *tool == self.tool { Tool::Follow } else { self.tool };
         }
