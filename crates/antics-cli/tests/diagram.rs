@@ -25,8 +25,11 @@ fn the_name_of_the_file_or_a_flag_gives_the_format() {
 
 #[test]
 fn it_draws_the_machines_that_have_states_or_those_that_are_named() {
-    let folder =
-        Folder::with(&[("two.antics", TWO), ("bare.antics", "machine Bone {}"), ("empty.antics", "")]);
+    let folder = Folder::with(&[
+        ("two.antics", TWO),
+        ("bare.antics", "machine Bone {}"),
+        ("empty.antics", "world {}"),
+    ]);
     for (line, title) in [
         ("two.antics", "Cat, Dog"),
         ("two.antics --machine Dog", "Dog"),

@@ -142,11 +142,11 @@ impl Finding {
         &self.0.text
     }
 
-    /// The event that it was tried on, if any.
+    /// The event that it was tried on, if any, with its sender.
     ///
     /// ```
     #[doc = with_a_why!()]
-    /// assert_eq!(finding.event(), Some("hit(18)"));
+    /// assert_eq!(finding.event(), Some("hit(18) from the host"));
     /// # antics::Result::Ok(())
     /// ```
     pub fn event(&self) -> Option<&str> {

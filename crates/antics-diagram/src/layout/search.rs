@@ -50,10 +50,8 @@ struct Search<'a> {
 /// Many first plans get a short run each. The better half goes on, until one is left.
 pub fn best(chart: &Chart, sizes: &Sizes) -> Sketch {
     let size = chart.nodes.len() + chart.links.len();
-    let effort = std::env::var("EFFORT").map_or(EFFORT, |e| e.parse().unwrap());
-    let plans = (effort / size / (1 + size / 60)).min(6 * size * size);
-    let mut search =
-        Search { chart, sizes, dice: Dice(std::env::var("SEED").map_or(1, |e| e.parse().unwrap())) };
+    let plans = (EFFORT / size / (1 + size / 60)).min(6 * size * size);
+    let mut search = Search { chart, sizes, dice: Dice(1) };
     let mut first = |index| first_plan(chart, sizes, index > 0, &mut search.dice);
     let mut firsts: Vec<_> = (0..(plans / 20).clamp(1, 32)).map(&mut first).collect();
     if plans > 20 {

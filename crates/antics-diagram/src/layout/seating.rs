@@ -49,9 +49,10 @@ fn friends(chart: &Chart) -> Vec<Vec<usize>> {
 fn seat(seats: &mut [Seat], children: &[usize], columns: usize, friends: &[Vec<usize>], dice: &mut Dice) {
     let extent = [columns, children.len().div_ceil(columns)];
     let mut table = vec![None; extent[0] * extent[1]];
+    let are_linked = children.iter().any(|&child| !friends[child].is_empty());
     for (index, &child) in children.iter().enumerate() {
         let (column, row) = (index % columns, index / columns);
-        let column = if row % 2 == 0 || friends[child].is_empty() { column } else { columns - 1 - column };
+        let column = if row % 2 == 0 || !are_linked { column } else { columns - 1 - column };
         (seats[child], table[row * columns + column]) = (Seat::at([column, row]), Some(child));
     }
     let strain = |seats: &[Seat], node: usize| {

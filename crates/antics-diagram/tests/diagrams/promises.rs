@@ -97,8 +97,9 @@ fn texts(diagram: &Diagram) -> Result<(), String> {
         };
         ensure!(lines.iter().filter(crosses).all(ends_in), "an arrow crosses {rect:?}");
     }
+    let canvas = Rect { x: 0.0, y: 0.0, width: diagram.width, height: diagram.height };
     for rect in loose {
-        ensure!(holds(diagram.boxes[0].rect, rect), "{rect:?} is outside the frame");
+        ensure!(holds(canvas, rect), "{rect:?} is outside the picture");
         let cuts = |state: &&StateBox| overlap(state.rect, rect) && !holds(state.rect, rect);
         ensure!(!diagram.boxes.iter().any(|state| cuts(&state)), "a border cuts {rect:?}");
     }

@@ -103,7 +103,10 @@ fn why_gives_the_values_of_a_past_tick_and_changes_nothing() {
 
     let why = sim.why(dog, 2).unwrap();
     let [hit, fall] = why.rules() else { panic!("{why}") };
-    assert_eq!((hit.line(), hit.state(), hit.event(), hit.fired()), (5, "Up", Some("hit(18)"), true));
+    assert_eq!(
+        (hit.line(), hit.state(), hit.event(), hit.fired()),
+        (5, "Up", Some("hit(18) from the host"), true)
+    );
     assert_eq!((fall.text(), fall.fired()), ("when hp <= 0 -> Down", false));
     assert_eq!(fall.reason(), "`hp <= 0` was false: hp = 12");
     assert!(sim.why(dog, 3).unwrap().rules().iter().all(Finding::fired));

@@ -58,7 +58,7 @@ fn what_an_edit_loses_is_reported_or_refused() {
     let same_dog = resumed.agent("Dog#0").unwrap();
     assert_eq!((resumed.states(same_dog).unwrap(), resumed.get(same_dog, "age").unwrap()), (vec!["Run"], 3));
     let [loss] = &lines(&losses)[..] else { panic!("{losses:?}") };
-    assert!(loss.starts_with("Dog#0: ") && loss.contains("`Sit`"), "{loss}");
+    assert!(loss.starts_with("Dog#0: ") && loss.contains("`Dog.Sit`"), "{loss}");
 
     let strict = edited.with_strict(true);
     let error = strict.resume(&sim.save()).unwrap_err();
