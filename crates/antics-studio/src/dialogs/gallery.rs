@@ -1,5 +1,7 @@
 //! The built-in models, each with a picture that is made by running it.
 
+use std::sync::Arc;
+
 use antics_diagram::Diagram;
 use antics_draw::{Camera, Looks, View};
 use antics_engine::{MachineId, Options, Sim};
@@ -21,7 +23,7 @@ const TICKS: u32 = 150;
 
 enum Picture {
     World(TextureHandle),
-    Diagram(Diagram, Looks),
+    Diagram(Diagram, Arc<Looks>),
 }
 
 #[derive(Default)]
@@ -36,7 +38,7 @@ fn picture(example: &Example, context: &Context) -> Option<Picture> {
     let mut camera = Camera::new(&sim);
     let Some(size) = Camera::grid_size(&sim) else {
         let diagram = Diagram::of(&program, &program.source, MachineId(1), Default::default());
-        return Some(Picture::Diagram(diagram, Looks::clone(camera.looks())));
+        return Some(Picture::Diagram(diagram, camera.looks().clone()));
     };
     for _ in 0..TICKS {
         sim.tick();

@@ -141,10 +141,6 @@ impl Life {
         self.story.moves.retain(|(then, _)| *then <= tick);
     }
 
-    pub fn changes(&self) -> &[Change] {
-        &self.story.changes
-    }
-
     /// Those up to the end of a tick, and those after it.
     pub fn changes_around(&self, tick: u32) -> (&[Change], &[Change]) {
         self.story.changes.split_at(self.story.changes.partition_point(|change| change.tick <= tick))

@@ -22,10 +22,10 @@ fn ask(ui: &mut Ui, question: &str, answers: &[&str]) -> Option<usize> {
     let banner =
         Panel::top("question").frame(frame(ui, theme::of(ui).warning)).resizable(false).show(ui, |ui| {
             ui.label(question);
-            let mut buttons =
+            let buttons =
                 |ui: &mut Ui| answers.iter().map(|name| ui.button(*name).clicked()).collect::<Vec<_>>();
             (!answers.is_empty())
-                .then(|| ui.horizontal(&mut buttons).inner)?
+                .then(|| ui.horizontal(buttons).inner)?
                 .into_iter()
                 .position(|is_clicked| is_clicked)
         });

@@ -82,8 +82,8 @@ impl Editor {
             let (left, under) = (ui.max_rect().left(), ui.painter().add(Shape::Noop));
             let mut lay_out =
                 |ui: &Ui, text: &dyn TextBuffer, width: f32| self.colouring.lay_out(ui, text.as_str(), width);
-            let mut fixed = document.lock.map(|_| document.text.clone());
-            let mut fixed = fixed.as_mut().map(|text| text.as_str());
+            let copy = document.lock.map(|_| document.text.clone());
+            let mut fixed = copy.as_deref();
             let buffer: &mut dyn TextBuffer =
                 if let Some(text) = &mut fixed { text } else { &mut document.text };
             let frame =
