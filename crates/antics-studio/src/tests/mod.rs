@@ -21,7 +21,7 @@ use crate::run::Run;
 use crate::{Launch, Opening, Start, Studio};
 
 /// Only a test that is about to fail waits so long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(15);
 
 struct Window {
     harness: Harness<'static, Option<Studio>>,
@@ -93,7 +93,7 @@ impl Window {
         let start = Instant::now();
         self.harness.step();
         while !is_done(self) {
-            assert!(start.elapsed() < PATIENCE, "it shows: {:#?}", self.words());
+            assert!(start.elapsed() < PATIENCE, "it shows: {:?}", self.words());
             self.harness.step();
         }
     }
@@ -123,13 +123,13 @@ impl Window {
 
     #[track_caller]
     fn expect(&self, text: &str) {
-        assert!(self.shows(text), "no `{text}` in {:#?}", self.words());
+        assert!(self.shows(text), "no `{text}` in {:?}", self.words());
     }
 
     #[track_caller]
     fn find<'a>(&'a self, name: &'a str) -> Node<'a> {
         let found = self.harness.query_all_by_label(name).last();
-        found.unwrap_or_else(|| panic!("no `{name}` in {:#?}", self.words()))
+        found.unwrap_or_else(|| panic!("no `{name}` in {:?}", self.words()))
     }
 
     #[track_caller]

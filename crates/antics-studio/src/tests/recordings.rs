@@ -25,7 +25,7 @@ fn a_recording_is_scrubbed_and_a_change_starts_a_run_of_its_own() {
     let mut window = Window::file("bug.rec", &bytes);
     window.scrub_to(60);
     window.scrub_to(20);
-    assert_eq!((window.run().shown().seed(), window.run().shown().run_to_hash()), (7, window.unwatched().run_to_hash()));
+    assert_eq!((window.run().shown().seed(), window.run().shown().state_hash()), (7, window.unwatched().state_hash()));
     window.click("Drop Ant");
     window.drag(&[window.cell([3, 3])]);
     assert!(window.run().head.is_live() && window.run().ticks() == (0, 20));
@@ -47,7 +47,7 @@ fn it_keeps_up_with_a_game_that_is_still_writing_and_with_its_next_run() {
     window.until(|window| window.run().now() == 304);
     file.write_all(rest).unwrap();
     window.until(|window| window.run().now() == 305);
-    assert_eq!(window.run().shown().run_to_hash(), sim.run_to_hash());
+    assert_eq!(window.run().shown().state_hash(), sim.state_hash());
     fs::write(window.path("live.rec"), recorded(&mut game(8), 2)).unwrap();
     window.until(|window| window.run().shown().seed() == 8);
 }

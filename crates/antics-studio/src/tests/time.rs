@@ -34,7 +34,7 @@ fn carrying_on_forgets_the_later_ticks_and_comes_to_the_same() {
     window.click("Carry on from here");
     window.click("Pause");
     assert!(!window.run().is_in_past() && window.run().series.ticks.is_sorted_by(|a, b| a + 1 == *b));
-    assert_eq!(window.run().shown().run_to_hash(), window.unwatched().run_to_hash());
+    assert_eq!(window.run().shown().state_hash(), window.unwatched().state_hash());
 }
 
 #[test]

@@ -16,9 +16,9 @@ fn watching_any_model_of_the_gallery_leaves_its_hash_alone() {
         window.hasten(2);
         window.play_to(70);
         window.scrub_to(33);
-        assert_eq!(window.run().shown().run_to_hash(), window.unwatched().run_to_hash(), "{} in the past", example.name);
+        assert_eq!(window.run().shown().state_hash(), window.unwatched().state_hash(), "{} in the past", example.name);
         window.play_to(window.run().ticks().1 + 10);
-        assert_eq!(window.run().shown().run_to_hash(), window.unwatched().run_to_hash(), "{}", example.name);
+        assert_eq!(window.run().shown().state_hash(), window.unwatched().state_hash(), "{}", example.name);
     }
 }
 
@@ -50,11 +50,11 @@ fn a_drag_paints_tiles_and_a_click_drops_an_agent_and_the_past_has_both() {
     window.drag(&[window.cell([20, 20])]);
     assert_eq!((walls(&window), window.run().shown().population()), (5, 5));
     window.step(4);
-    let hash = window.run().shown().run_to_hash();
+    let hash = window.run().shown().state_hash();
     window.scrub_to(1);
     assert_eq!((walls(&window), window.run().shown().population()), (0, 4));
     window.step(6);
-    assert_eq!((walls(&window), window.run().shown().run_to_hash()), (5, hash));
+    assert_eq!((walls(&window), window.run().shown().state_hash()), (5, hash));
 }
 
 #[test]
