@@ -28,6 +28,8 @@ pub struct Desk {
     /// What is shown under the diagram, and under the world.
     pub tab: Tab,
     pub shelf: Shelf,
+    /// Whether the diagram has the room of the world and the shelf.
+    pub hides_world: bool,
     /// The line under the timeline, which stays until the next click.
     pub notice: Option<Notice>,
     /// Where the editor is to go.

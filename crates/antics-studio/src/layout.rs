@@ -29,6 +29,13 @@ impl Studio {
             column.size_range(240.0..=size.x * 0.6).show(ui, |ui| self.source(ui));
         }
         let (width, height) = (ui.available_width(), ui.available_height());
+        if self.desk.hides_world {
+            let side = Panel::right(("tall", is_wide)).frame(sheet).resizable(true);
+            let side = side.default_size(width * if is_wide { 0.34 } else { 0.42 });
+            side.size_range(320.0..=width - 280.0).show(ui, |ui| self.lower(ui, is_wide));
+            CentralPanel::default().frame(sheet).show(ui, |ui| self.diagram(ui));
+            return;
+        }
         let side = Panel::right(("side", is_wide)).frame(sheet).resizable(true).default_size(width * 0.5);
         side.size_range(320.0..=width - 280.0).show(ui, |ui| {
             let lower = Panel::bottom(("lower", is_wide))

@@ -8,7 +8,8 @@ const DEEPEST: usize = 32;
 
 /// The error is a cause.
 pub fn parse(text: &str) -> Result<Value, String> {
-    value(text.trim(), 0)
+    let is_bare_list = parts(text).len() > 1;
+    value(&if is_bare_list { format!("[{text}]") } else { text.trim().into() }, 0)
         .ok_or_else(|| format!("`{}` is not a value; try one such as `[(1, 2), (3, 4)]`", text.trim()))
 }
 
@@ -99,6 +100,7 @@ mod tests {
         let record = Value::Record("Order".into(), fields);
         assert_eq!(parse(&record.to_string()), Ok(record));
         assert_eq!(parse("Ant#3"), Ok(Value::Text("Ant#3".into())));
+        assert_eq!(parse("1.5, 2"), Ok(pair(1.5, 2)));
         for wrong in
             ["", "[1, 2", "\"open", "Order(1)", &"[".repeat(9999), &("[".repeat(999) + &"]".repeat(999))]
         {

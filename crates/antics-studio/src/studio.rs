@@ -15,6 +15,7 @@ use crate::dialogs::{Dialog, Wish};
 use crate::export::Filming;
 use crate::keys::Keyboard;
 use crate::panes::Panes;
+use crate::place::Place;
 use crate::project::{Drafts, Project};
 use crate::run::{self, Edition, Head, Run, Tail, Tone};
 use crate::theme;
@@ -141,6 +142,12 @@ impl Studio {
             self.desk.tab =
                 if is_hosted && self.project.documents[0].draft.is_none() { Tab::Agent } else { Tab::Source };
             self.desk.shelf = if is_hosted { Shelf::Messages } else { Shelf::Plots };
+            // An example opens at its states, since its first lines are params and tiles.
+            let program = run.shown().program();
+            let richest = program.machines.iter().rev().max_by_key(|machine| machine.states.len());
+            let first =
+                richest.filter(|_| matches!(opening, Opening::Example(_))).and_then(|it| it.states.get(1));
+            self.desk.go_to = first.map(|state| Place::new(&program.source, state.span));
         }
         Ok(())
     }
@@ -251,6 +258,7 @@ impl Studio {
             run,
             self.desk.tab,
             self.desk.shelf,
+            self.desk.hides_world,
             self.desk.notice.clone(),
             self.desk.go_to.is_some(),
             self.filming.is_some(),

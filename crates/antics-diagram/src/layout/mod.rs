@@ -26,7 +26,9 @@ use crate::{Diagram, Options};
 
 pub fn lay_out(chart: &Chart, options: Options) -> Diagram {
     let sizes = sizes::Sizes::of(chart, options);
-    let mut sketch = search::best(chart, &sizes);
+    // One plan serves with and without room for counts, so that a file looks like the studio's picture.
+    let plan = search::best(chart, &sizes::Sizes::of(chart, Options { live: true }));
+    let mut sketch = search::sketch(chart, &sizes, &plan);
     compact::polish(&mut sketch);
     finish::diagram(chart, &sizes, &sketch)
 }

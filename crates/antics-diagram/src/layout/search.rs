@@ -16,7 +16,7 @@ const EFFORT: usize = 100_000;
 
 /// What each flaw costs. Those that are lengths are for each point.
 mod cost {
-    /// The width of the smallest panel of 10:7 that the drawing fits in.
+    /// The width of the smallest panel of 16:9 that the drawing fits in.
     pub const PANEL: i64 = 14;
     pub const GIRTH: i64 = 5;
     pub const LINE: i64 = 2;
@@ -48,7 +48,7 @@ struct Search<'a> {
 }
 
 /// Many first plans get a short run each. The better half goes on, until one is left.
-pub fn best(chart: &Chart, sizes: &Sizes) -> Sketch {
+pub fn best(chart: &Chart, sizes: &Sizes) -> Plan {
     let size = chart.nodes.len() + chart.links.len();
     let plans = (EFFORT / size / (1 + size / 60)).min(6 * size * size);
     let mut search = Search { chart, sizes, dice: Dice(1) };
@@ -64,8 +64,13 @@ pub fn best(chart: &Chart, sizes: &Sizes) -> Sketch {
         }
         firsts.push(trials.swap_remove(0).plan);
     }
-    let (cells, tracks) = search.trace(&firsts[0]);
-    search.draw(&firsts[0], &cells, tracks)
+    firsts.swap_remove(0)
+}
+
+pub fn sketch(chart: &Chart, sizes: &Sizes, plan: &Plan) -> Sketch {
+    let search = Search { chart, sizes, dice: Dice(1) };
+    let (cells, tracks) = search.trace(plan);
+    search.draw(plan, &cells, tracks)
 }
 
 impl Search<'_> {
@@ -120,7 +125,7 @@ impl Search<'_> {
 
     fn flaws(&self, plan: &Plan, sketch: &Sketch) -> i64 {
         let [width, height] = [0, 1].map(|axis| sketch.length(sketch.axes[axis].canvas));
-        let mut total = cost::PANEL * width.max(height * 10 / 7) + cost::GIRTH * (width + height);
+        let mut total = cost::PANEL * width.max(height * 16 / 9) + cost::GIRTH * (width + height);
         let lines = sketch.paths.iter().flat_map(Path::stretches);
         total += cost::LINE * lines.map(|stretch| sketch.length(stretch.ends).abs()).sum::<i64>();
         for axis in 0..2 {

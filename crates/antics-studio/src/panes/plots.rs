@@ -8,7 +8,7 @@ use antics_engine::Value;
 use eframe::egui::{
     Align2, Color32, CursorIcon, Frame, Panel, ScrollArea, Sense, Stroke, TextStyle, Ui, vec2,
 };
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, VLine};
 
 use super::button_named;
 use crate::run::{Run, Series, Subject};
@@ -92,13 +92,21 @@ impl Plots {
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_boxed_zoom(false);
+        let labelled =
+            |axis: AxisHints<'static>| axis.label_spacing(1.0..=2.0).tick_label_color(palette.faint);
         let start = f64::from(series.ticks.first().copied().unwrap_or(0));
         let plot = plot
             .show_background(false)
             .show_grid([false, true])
             .include_y(0.0)
+            .include_y(1.0)
             .include_x(start + 100.0)
-            .y_axis_min_width(24.0);
+            .grid_spacing(1.0..=2.0)
+            .grid_color(palette.rule)
+            .x_grid_spacer(|input| marks(input, 70.0))
+            .y_grid_spacer(|input| marks(input, 24.0))
+            .custom_x_axes(vec![labelled(AxisHints::new_x())])
+            .custom_y_axes(vec![labelled(AxisHints::new_y()).min_thickness(24.0)]);
         ui.style_mut().text_styles.insert(TextStyle::Body, theme::SMALL);
         let clicked = super::padded(ui, |ui| {
             let plotted = plot.set_margin_fraction(vec2(0.0, 0.08)).show(ui, |plot| {
@@ -116,6 +124,13 @@ impl Plots {
         });
         clicked.into_iter().for_each(|point| run.seek(point.x.round().max(0.0) as u32));
     }
+}
+
+/// Round numbers, at least so many points apart. With a grid spacing of 1, the base step is that of a point.
+fn marks(GridInput { bounds: (low, high), base_step_size }: GridInput, apart: f64) -> Vec<GridMark> {
+    let step_size = super::round_step(base_step_size * apart);
+    let steps = (0..100).map(|count| ((low / step_size).ceil() + f64::from(count)) * step_size);
+    steps.take_while(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 /// Gives whether it is clicked.

@@ -141,8 +141,7 @@ fn spans(painter: &Painter, palette: &Palette, axis: Axis, life: &Life, run: &Ru
 
 fn ruler(painter: &Painter, palette: &Palette, axis: Axis) {
     let least = axis.length * 90.0 / f64::from(axis.rail.width());
-    let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
-    let step = steps.find(|&step| step as f64 >= least).unwrap_or(u64::from(u32::MAX));
+    let step = (super::round_step(least).round() as u64).max(1);
     let ticks = ((axis.start as u64).next_multiple_of(step)..(axis.start + axis.length) as u64)
         .step_by(step as usize);
     for tick in ticks {

@@ -5,7 +5,7 @@ use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{Button, Label, PopupCloseBehavior, ProgressBar, RichText, ScrollArea, Ui};
 
 use crate::desk::{Desk, sentence};
-use crate::keys::Keyboard;
+use crate::keys::{self, Keyboard};
 use crate::run::Run;
 use crate::theme;
 
@@ -137,6 +137,10 @@ fn news(ui: &mut Ui, run: &Run, desk: &Desk) {
         }
         _ if run.is_in_past() => {
             ("In the past: Play replays it, and any change carries on from here.".into(), palette.faint)
+        }
+        _ if !run.shown().program().keys.is_empty() => (keys::hint(run.shown().program()), palette.accent),
+        _ if run.life.is_none() && run.shown().program().has_grid() => {
+            ("Click an agent to follow it.".into(), palette.accent)
         }
         _ => return,
     };

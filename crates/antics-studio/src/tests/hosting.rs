@@ -7,7 +7,7 @@ fn a_guard_is_tried_without_its_game() {
     window.click("Send noise");
     window.step(1);
     assert_eq!(window.states(), "Search");
-    window.expect("move_to(vec2(3, 4), 90)");
+    window.expect("move_to((3.0, 4.0), 90.0)");
     window.click("Finish move_to");
     window.step(1);
     window.expect("Guard#0 calls play(\"look_around\")");

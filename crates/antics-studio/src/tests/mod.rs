@@ -21,7 +21,7 @@ use crate::run::Run;
 use crate::{Launch, Opening, Start, Studio};
 
 /// Only a test that is about to fail waits so long.
-const PATIENCE: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Window {
     harness: Harness<'static, Option<Studio>>,

@@ -25,7 +25,10 @@ fn a_recording_is_scrubbed_and_a_change_starts_a_run_of_its_own() {
     let mut window = Window::file("bug.rec", &bytes);
     window.scrub_to(60);
     window.scrub_to(20);
-    assert_eq!((window.run().shown().seed(), window.run().shown().state_hash()), (7, window.unwatched().state_hash()));
+    assert_eq!(
+        (window.run().shown().seed(), window.run().shown().state_hash()),
+        (7, window.unwatched().state_hash())
+    );
     window.click("Drop Ant");
     window.drag(&[window.cell([3, 3])]);
     assert!(window.run().head.is_live() && window.run().ticks() == (0, 20));

@@ -55,7 +55,7 @@ fn the_buttons_go_from_change_to_change() {
 fn it_pauses_on_a_fault_and_on_a_broken_always() {
     for (model, tick, words) in [
         ("machine M { var n = 9; tick { n -= 1; print(1 / n) } }", 9, "zero"),
-        ("world { var n = 0; tick { n += 1 } }\nalways \"few\": n < 4", 4, "few"),
+        ("world { var n = 0; tick { n += 1 } }\nalways \"few\": world.n < 4", 4, "few"),
     ] {
         let mut window = Window::file("m.antics", model);
         window.click("Play");

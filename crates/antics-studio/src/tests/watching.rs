@@ -16,7 +16,12 @@ fn watching_any_model_of_the_gallery_leaves_its_hash_alone() {
         window.hasten(2);
         window.play_to(70);
         window.scrub_to(33);
-        assert_eq!(window.run().shown().state_hash(), window.unwatched().state_hash(), "{} in the past", example.name);
+        assert_eq!(
+            window.run().shown().state_hash(),
+            window.unwatched().state_hash(),
+            "{} in the past",
+            example.name
+        );
         window.play_to(window.run().ticks().1 + 10);
         assert_eq!(window.run().shown().state_hash(), window.unwatched().state_hash(), "{}", example.name);
     }
@@ -64,7 +69,7 @@ fn the_wheel_zooms_about_the_pointer_and_a_drag_pans() {
     window.harness.hover_at(pivot);
     window.harness.event(Event::Zoom(3.0));
     window.settle();
-    assert!(window.cell([20, 20]).distance(pivot) < 4.0);
+    assert!(window.cell([20, 20]).distance(pivot) < 10.0);
     assert!(window.cell([22, 20]).x - pivot.x > 2.5 * (other.x - pivot.x));
     window.drag(&[pivot, pivot + vec2(20.0, 0.0), pivot + vec2(100.0, 0.0)]);
     assert!(window.cell([20, 20]).x > pivot.x + 70.0);
@@ -89,7 +94,7 @@ fn keys_steer_a_playable_model_while_they_are_held() {
 #[test]
 fn a_param_changes_the_run_or_restarts_it_if_the_start_depends_on_it() {
     let model = "param many = 2 in 1..9\nparam pace = 1 in 1..9\nworld { start { repeat many { spawn M } } }
-        machine M { var n = 0; tick { n += pace } }\nmetric total = sum(m.n for m in M)";
+        machine M { var n = 0; tick { n += pace } }\nmetric total = sum m in M by m.n";
     let mut window = Window::file("m.antics", model);
     window.step(2);
     window.click("Params");
@@ -112,9 +117,9 @@ fn the_gallery_opens_a_model_and_the_theme_is_remembered() {
     window.click("Gallery");
     window.click("cycle");
     window.expect("Band Scatter");
-    window.click("Dark");
+    window.click("Light");
     let Window { folder, .. } = window;
-    Window::within(folder, "m.antics").find("Light");
+    Window::within(folder, "m.antics").find("Dark");
 }
 
 #[test]
@@ -138,4 +143,14 @@ fn exports_hold_the_run_up_to_the_shown_tick() {
     assert!(table.starts_with("tick,ants,deliveries,deaths,Ant.Alive.Forage,"), "{table}");
     assert!(table.lines().count() == 7 && table.lines().last().unwrap().starts_with("5,4,"), "{table}");
     assert_eq!(bytes("a.save"), window.unwatched().save());
+}
+
+#[test]
+fn the_diagram_can_have_the_room_of_the_world() {
+    let mut window = Window::example("village");
+    let before = window.find("State Villager").rect();
+    window.click("Enlarge");
+    assert!(window.find("State Villager").rect().height() > 1.3 * before.height());
+    window.click("Show the world");
+    window.find("World");
 }

@@ -21,7 +21,7 @@ use crate::theme;
 /// More machines than this go into a list.
 const MOST_TABS: usize = 5;
 /// A diagram starts no smaller than this, at which its words can just be read; the rest is reached by panning.
-const LEGIBLE: f32 = 0.6;
+const LEGIBLE: f32 = 0.55;
 const LARGEST_FIT: f32 = 1.35;
 
 #[derive(Default)]
@@ -42,6 +42,8 @@ impl Live {
         let (who, before) = (run.life.as_ref().map(|life| life.who.clone()), self.machine.clone());
         if std::mem::replace(&mut self.followed, who) != self.followed
             && let Some(who) = &self.followed
+            // At the start, a machine with states comes before a followed one with none.
+            && !(before.is_empty() && run.followed().is_some_and(|agent| agent.machine().states.len() == 1))
         {
             self.machine.clone_from(&who.machine);
         }
@@ -60,6 +62,10 @@ impl Live {
                 tabs(ui);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.button(if desk.hides_world { "Show the world" } else { "Enlarge" }).clicked() {
+                    desk.hides_world ^= true;
+                    (self.lens, self.is_steered) = Default::default();
+                }
                 if self.lens.is_moved() && ui.button("Fit").accessible_name("Fit the diagram").clicked() {
                     self.lens.fit();
                     self.is_steered = true;

@@ -108,7 +108,7 @@ impl Sheet {
             _ if index == 0 => (Color32::TRANSPARENT, Stroke::new(1.0, palette.rule)),
             (true, true) => (palette.wash(color, 80), Stroke::new(3.0, color)),
             (true, false) => (palette.wash(color, 28), Stroke::new(1.0, color)),
-            (false, true) => (color.gamma_multiply(0.06), Stroke::new(1.8, palette.ink)),
+            (false, true) => (color.gamma_multiply(0.06), Stroke::new(1.4, palette.faint)),
             (false, false) => {
                 (color.gamma_multiply(0.03), Stroke::new(1.0, palette.wash(palette.faint, 170)))
             }

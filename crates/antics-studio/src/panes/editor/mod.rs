@@ -21,6 +21,9 @@ use crate::project::Project;
 use crate::run::Run;
 use crate::theme;
 
+/// How much is shown above a line that is gone to.
+const LEAD: f32 = 32.0;
+
 #[derive(Default)]
 pub struct Editor {
     pub has_focus: bool,
@@ -111,7 +114,11 @@ impl Editor {
                 output.galley.pos_from_cursor(CCursor::new(index)).translate(output.galley_pos.to_vec2())
             };
             if let Some(Range { start, end }) = target {
-                ui.scroll_to_rect(Rect::union(at(start), at(end)), Some(Align::Center));
+                // Near the top, since what follows a line belongs to it.
+                ui.scroll_to_rect(
+                    Rect::union(at(start), at(end)).translate([0.0, -LEAD].into()),
+                    Some(Align::Min),
+                );
             } else if let Some(cursor) = output.cursor_range.filter(|_| is_indented) {
                 ui.scroll_to_rect(at(cursor.primary.index.0), None);
             }

@@ -14,7 +14,7 @@ use self::tools::{Tool, Tools};
 use super::lens::Lens;
 use crate::desk::{Desk, Tab};
 use crate::run::Run;
-use crate::{keys, theme};
+use crate::theme;
 
 /// How near to an agent, in points, a click must be. Agents move, and may be tiny.
 const REACH: f32 = 22.0;
@@ -81,20 +81,6 @@ impl World {
         self.picture.draw(&painter, run, placing);
         overlay::draw(&painter, run, placing);
         self.show_pointer(ui, &pane, placing, run);
-        let hint = match keys::hint(run.shown().program()) {
-            keys if !keys.is_empty() && run.head.is_live() => keys,
-            _ if run.life.is_none() && self.tools.tool == Tool::Follow => {
-                "Click an agent to follow it".into()
-            }
-            _ => String::new(),
-        };
-        overlay::caption(
-            &painter,
-            theme::of(ui),
-            pane.rect.left_bottom() + vec2(8.0, -8.0),
-            Align2::LEFT_BOTTOM,
-            hint,
-        );
         let corner = Rect::from_min_size(pane.rect.right_top() + vec2(-48.0, 8.0), vec2(40.0, 22.0));
         if self.lens.is_moved() && ui.place(corner, eframe::egui::Button::new("Fit")).clicked() {
             self.lens.fit();
