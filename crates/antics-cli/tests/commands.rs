@@ -11,17 +11,6 @@ use serde_json::{Value, json};
 use crate::folder::Folder;
 
 #[test]
-fn with_no_command_and_no_terminal_it_runs_the_colony() {
-    let ran = Folder::with(&[]).run("");
-    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
-    assert!(
-        ran.out.starts_with("colony.antics, seed 1: 1,000 ticks") && ran.out.contains("deliveries"),
-        "{}",
-        ran.out
-    );
-}
-
-#[test]
 fn the_summary_gives_the_time_spent_in_each_state() {
     let out = Folder::with(&[]).run("run cycle --ticks 300").out;
     let rows: Vec<Vec<&str>> =

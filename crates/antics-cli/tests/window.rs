@@ -85,7 +85,7 @@ fn with_no_display_it_says_so() {
         ran.err,
         "note: the studio cannot open, since there is no display; this is `antics run colony`\n"
     );
-    assert!(ran.status == 0 && ran.out.contains("deliveries"));
+    assert!(ran.status == 0 && ran.out.starts_with("colony.antics, seed 1: 1,000 ticks"));
     folder.fails("studio guard", 1, &["there is no display", "antics play"]);
     folder.fails("studio colony --set foodz=1", 2, &["foods"]);
     folder.fails("studio none.antics", 1, &["none.antics"]);

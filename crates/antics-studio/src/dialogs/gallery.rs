@@ -45,7 +45,7 @@ fn picture(example: &Example, context: &Context) -> Option<Picture> {
         sim.drain();
         camera.watch(&sim);
     }
-    let side = ((2.0 * PICTURE * context.pixels_per_point()) as usize).div_ceil(size.1).max(4);
+    let side = ((2.0 * PICTURE * context.pixels_per_point()) as usize).div_ceil(size.1).max(8);
     let canvas = camera.field(&sim, View::whole(size, 512))?.paint(camera.looks(), side);
     Some(Picture::World(context.load_texture(example.name, panes::image(&canvas), TextureOptions::LINEAR)))
 }
