@@ -54,12 +54,12 @@ fn a_model_with_errors_opens_and_starts_once_it_is_mended() {
 fn a_save_keeps_the_encoding_and_line_ends() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 = |text: &str| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 3] = [&|text| text.into(), &|text| windows(text).into(), &utf16];
-    for form in forms {
-        let mut window = Window::file("lamp.antics", form(LAMP));
+    let forms = |text: &str| -> [Vec<u8>; 3] { [text.into(), windows(text).into(), utf16(text)] };
+    for (before, after) in forms(LAMP).into_iter().zip(forms(&LAMP.replace("50", "7"))) {
+        let mut window = Window::file("lamp.antics", before);
         window.edit("50", "7");
         window.command(Key::S);
-        assert_eq!(fs::read(window.path("lamp.antics")).unwrap(), form(&LAMP.replace("50", "7")));
+        assert_eq!(fs::read(window.path("lamp.antics")).unwrap(), after);
     }
 }
 
