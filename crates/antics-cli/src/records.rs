@@ -70,11 +70,22 @@ pub struct Outcome {
     pub faults: u64,
     pub metrics: Named,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub losses: Option<Vec<String>>,
+    pub losses: Option<Vec<Lost>>,
 }
 
-pub fn losses(losses: &[Loss]) -> Vec<String> {
-    losses.iter().map(Loss::to_string).collect()
+#[derive(Serialize)]
+pub struct Lost {
+    text: String,
+    agent: Option<String>,
+    count: u64,
+}
+
+pub fn losses(losses: &[Loss]) -> Vec<Lost> {
+    let lost = |loss: &Loss| {
+        let (agent, count) = loss.agents.clone().unzip();
+        Lost { text: loss.to_string(), agent, count: count.unwrap_or(0) }
+    };
+    losses.iter().map(lost).collect()
 }
 
 #[derive(Serialize)]

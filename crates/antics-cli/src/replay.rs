@@ -6,7 +6,7 @@ use antics_engine::{Bundle, Recording, Replay};
 
 use crate::arguments::Start;
 use crate::compiling::{Built, Told};
-use crate::console::{self, Failure, grouped};
+use crate::console::{self, Failure};
 
 pub struct Recorded<'a> {
     pub recording: Arc<Recording>,
@@ -49,12 +49,7 @@ impl<'a> Recorded<'a> {
 
     /// Fails if the replay is known to differ from the run.
     pub fn verdict(&self, replay: &Replay) -> Result<(), Failure> {
-        replay.diverged.map_or(Ok(()), |tick| {
-            Err(self.failure(&format!(
-                "by tick {} it differs from the recorded run; use the version of Antics that recorded it",
-                grouped(tick.into())
-            )))
-        })
+        replay.difference().map_or(Ok(()), |cause| Err(self.failure(&cause)))
     }
 }
 

@@ -92,7 +92,10 @@ fn what_an_edit_loses_is_reported_or_with_strict_refused() {
     folder.write("cat.antics", CAT.replace("Nap", "Doze"));
     let loss = "Cat#0: the state `Cat.Nap` is gone, so it starts again in `Cat`";
     folder.fails("run cat.antics --load s --ticks 0", 0, &[&format!("warning: {loss}")]);
-    assert_eq!(folder.json("run cat.antics --load s --ticks 0")["losses"], json!([loss]));
+    assert_eq!(
+        folder.json("run cat.antics --load s --ticks 0")["losses"],
+        json!([{"text": loss, "agent": "Cat#0", "count": 1}])
+    );
     folder.fails("run cat.antics --load s --strict --save t", 1, &["not all of it can be kept", loss]);
     assert_eq!(folder.names(), ["cat.antics", "s"]);
 

@@ -155,6 +155,13 @@ impl Chart {
             is_dashed: arrow.is_dashed || matches!(target, Target::Resume { .. }),
             ..arrow.clone()
         };
+        for target in &way.targets {
+            let Target::Resume { otherwise: Some(index), .. } = *target else { continue };
+            for other in innermost(machine, &machine.fallbacks[index].targets) {
+                let arrow = Arrow { is_dashed: true, ..ending(other) };
+                self.link([from, other.state().index()], None, [label, "-> else"], arrow);
+            }
+        }
         match innermost(machine, &way.targets)[..] {
             [] => self.link([from; 2], Some(MarkKind::Pop), [label, &manner(Some(way), None)], arrow),
             [target] => {

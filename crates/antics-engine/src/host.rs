@@ -407,14 +407,22 @@ impl Sim {
 
     /// The tasks that await an answer, in the order in which they started, as their starts were reported.
     pub fn tasks(&self) -> impl Iterator<Item = Report> {
-        self.data.common.tasks.iter().map(|(task, (agent, site), parcel)| {
-            let call = self.program.machine(agent.machine).task_sites[site as usize].task;
-            let arguments = self.program.read_all(
-                &self.program.calls[call.index()].fields,
-                &parcel.words,
-                &Opened(parcel, &self.data),
-            );
-            Report { tick: self.now(), agent, event: Event::Start { task, call, arguments } }
-        })
+        self.tasks_of(None)
+    }
+
+    /// Only one agent's, if it is given.
+    pub fn tasks_of(&self, only: Option<AgentId>) -> impl Iterator<Item = Report> {
+        let tasks = self.data.common.tasks.iter();
+        tasks.filter(move |(_, (agent, _), _)| only.is_none_or(|only| only == *agent)).map(
+            |(task, (agent, site), parcel)| {
+                let call = self.program.machine(agent.machine).task_sites[site as usize].task;
+                let arguments = self.program.read_all(
+                    &self.program.calls[call.index()].fields,
+                    &parcel.words,
+                    &Opened(parcel, &self.data),
+                );
+                Report { tick: self.now(), agent, event: Event::Start { task, call, arguments } }
+            },
+        )
     }
 }

@@ -17,7 +17,7 @@ use crate::keys::Keyboard;
 use crate::panes::Panes;
 use crate::place::Place;
 use crate::project::{Drafts, Project};
-use crate::run::{self, Edition, Head, Run, Tail, Tone};
+use crate::run::{self, Edition, Head, Run, Tail};
 use crate::theme;
 
 /// How long a frame may spend on ticks.
@@ -133,7 +133,8 @@ impl Studio {
         self.panes.editor.forget(&self.context);
         self.start = start;
         self.run = tail.map(|tail| {
-            let edition = tail.edition();
+            let (edition, flaw) = (tail.edition(), tail.replay.recording.flaw.clone());
+            flaw.into_iter().for_each(|flaw| self.desk.say(format!("This recording opens in part: {flaw}.")));
             Run::new(Head::Recorded(tail.into()), edition, self.options)
         });
         self.take_edition();
@@ -181,16 +182,13 @@ impl Studio {
             Some(run) if is_known(run) && !run.head.is_live() => {}
             Some(run) => {
                 self.refusal = run.reload(edition, Vec::new()).err();
-                let lost = run.log.entries.iter().rev().take_while(|entry| entry.tick == run.now());
-                let lost: Vec<_> =
-                    lost.filter(|entry| entry.tone == Tone::Loss).map(|entry| &*entry.text).collect();
-                match lost[..] {
+                match &run.lost[..] {
                     _ if self.refusal.is_some() => {}
                     [] => self
                         .desk
                         .say(format!("The run goes on in the edited model, from tick {}.", run.now())),
-                    [only] => self.desk.say(format!("{only}.")),
-                    [.., first] => self.desk.say(format!("{first}. Messages has {} more.", lost.len() - 1)),
+                    [only] => self.desk.say(format!("Not kept: {only}.")),
+                    [first, ..] => self.desk.say(format!("Not kept: {first}. Messages has more.")),
                 }
             }
             None => match self.first_run(edition) {
@@ -285,6 +283,8 @@ impl Studio {
         if run.edition.bundle != self.project.built.bundle && self.project.path().is_none() {
             self.project =
                 Project::new(run.edition.bundle.clone(), None, self.project.drafts.clone(), &self.context);
+            self.panes.editor = Default::default();
+            self.panes.editor.forget(&self.context);
         }
         // A game that starts again writes a new recording in the old one's place.
         if let Some(tail) = run.head.tail()
@@ -311,8 +311,7 @@ impl Studio {
             self.context.request_repaint_after(wait);
         }
         self.played = run.is_playing.then_some(now);
-        if !was_halted && run.halt.as_ref().is_some_and(|halt| halt.agent.is_some()) && self.edited.is_none()
-        {
+        if !was_halted && run.halt.as_ref().is_some_and(|halt| halt.who.is_some()) && self.edited.is_none() {
             self.desk.tab = if self.panes.editor.has_focus { self.desk.tab } else { Tab::Agent };
         }
     }
@@ -331,7 +330,7 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     let bytes = antics_files::read(path, MAX_MODEL_BYTES).map_err(|error| cause(&error))?;
     match Sort::of(&bytes) {
         None => Ok(bytes),
-        Some(Sort::Recording) => std::fs::read(path).map_err(|error| cause(&error)),
+        Some(Sort::Recording) => antics_files::read_if(path, 0, |_| true).map_err(|error| cause(&error)),
         Some(_) => Err("it is a save; start its model with `antics studio MODEL --load SAVE`".into()),
     }
 }

@@ -112,22 +112,32 @@ pub fn normalize(name: &str) -> Cow<'_, str> {
     if bare.is_ascii() { Cow::Borrowed(bare) } else { Cow::Owned(bare.nfc().collect()) }
 }
 
-/// As [`Node::spelling`], for some code that has no tree at hand. Unless `whole`, it stops before the first block.
+/// Unless `whole`, they stop before the first block that no bracket holds.
+fn tokens(code: &str, whole: bool) -> impl Iterator<Item = crate::lexer::Token<'_>> {
+    let mut depth = 0;
+    crate::lexer::lex(code, 0).0.into_iter().take_while(move |token| {
+        let is = |symbols: &[&str]| token.kind == Kind::Symbol && symbols.contains(&token.reads);
+        depth += i32::from(is(&["(", "["])) - i32::from(is(&[")", "]"]));
+        whole || depth > 0 || !is(&["{"])
+    })
+}
+
+/// The tokens of some code, joined by spaces but for those of a text. Unless `whole`, it stops before the first block.
 pub fn spelling(code: &str, whole: bool) -> String {
-    let tokens = crate::lexer::lex(code, 0)
-        .0
-        .into_iter()
-        .filter(|token| !matches!(token.kind, Kind::Trivia | Kind::End));
-    let tokens = tokens.take_while(|token| whole || token.kind != Kind::Symbol || token.reads != "{");
-    tokens.map(|token| code[token.span.range()].nfc().collect()).collect::<Vec<String>>().join(" ")
+    let (mut line, mut is_joined) = (String::new(), true);
+    for token in tokens(code, whole).filter(|token| !matches!(token.kind, Kind::Trivia | Kind::End)) {
+        line.extend((!is_joined && !matches!(token.kind, Kind::QuoteClose | Kind::HoleClose)).then_some(' '));
+        line.extend(code[token.span.range()].nfc());
+        is_joined =
+            matches!(token.kind, Kind::QuoteOpen | Kind::Characters | Kind::HoleOpen | Kind::HoleClose);
+    }
+    line
 }
 
 /// Some code as it is written, with one space for each gap and comment. Unless `whole`, it stops before the first block.
 pub fn on_one_line(code: &str, whole: bool) -> String {
-    let tokens = crate::lexer::lex(code, 0).0.into_iter();
-    let tokens = tokens.take_while(|token| whole || token.kind != Kind::Symbol || token.reads != "{");
     let mut line = String::new();
-    for token in tokens {
+    for token in tokens(code, whole) {
         match token.kind {
             Kind::Trivia => line.extend((!line.ends_with(' ')).then_some(' ')),
             _ => line.push_str(&code[token.span.range()]),

@@ -198,11 +198,7 @@ impl Recording {
 
     fn check(&self, replay: &mut Replay) -> Result<()> {
         replay.run_to_hash().map_err(|cause| self.failed(cause))?;
-        replay.diverged.map_or(Ok(()), |tick| {
-            Err(self.failed(format!(
-                "by tick {tick} it differs from the recorded run; use the version of Antics that recorded it"
-            )))
-        })
+        replay.difference().map_or(Ok(()), |cause| Err(self.failed(cause)))
     }
 
     fn failed(&self, cause: String) -> Error {

@@ -33,7 +33,7 @@ impl<'a> Ran<'a> {
 pub struct Resumed<'a, T> {
     #[serde(flatten)]
     reply: T,
-    losses: Vec<String>,
+    losses: Vec<records::Lost>,
     tasks: Vec<Out<'a>>,
 }
 

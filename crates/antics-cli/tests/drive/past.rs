@@ -106,7 +106,7 @@ fn a_reload_keeps_what_it_can_and_aborts_the_tasks_that_it_cannot() {
     let loss = "Guard#0: the state `Guard.Calm` is gone, so it starts again in `Guard`";
     host.is_refused(json!({"reload": true, "strict": true}), loss);
     let lost = host.ask(json!({"reload": true}));
-    assert_eq!([&lost["losses"][0], &lost["agents"][0]["states"]], [&json!(loss), &json!(["Idle"])]);
+    assert_eq!([&lost["losses"][0]["text"], &lost["agents"][0]["states"]], [&json!(loss), &json!(["Idle"])]);
     assert_eq!([&lost["out"], &lost["tasks"]], [&json!([{"agent": "Guard#0", "abort": 1}]), &json!([])]);
     assert_eq!(host.end(), 0);
 }

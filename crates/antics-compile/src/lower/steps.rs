@@ -6,8 +6,8 @@ use super::strands::{At, Exits};
 use super::{Frame, Lowerer};
 use crate::Span;
 use crate::program::{
-    CallId, Class, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Role, SenseOp, StateId,
-    TaskSite, Type, answer, stride,
+    CallId, Class, Column, Commitment, Comparison, ENDED, IntOp, MessageOp, Op, Probed, Role, SenseOp,
+    StateId, TaskSite, Type, answer, stride,
 };
 use crate::typed::{Expr, ExprKind, LocalId, Step};
 
@@ -69,6 +69,7 @@ impl Lowerer<'_> {
             Step::Timeout(length, body) => {
                 let (before, deadline) =
                     (self.before(at.builder), self.slot(at.builder, "timeout", Role::Clock));
+                let span = at.builder.span().unwrap_or(self.span);
                 let (length, waits, late) = (self.word(length), self.label(), self.label());
                 let due = self.deadline(length);
                 self.put(deadline, due);
@@ -79,6 +80,8 @@ impl Lowerer<'_> {
                 self.unless_before(deadline, late);
                 self.jump(exits.waits);
                 self.bind(late);
+                self.probe_for(None);
+                self.probe(Probed::Late, span, &Type::Bool, &[Word::Int(0)]);
                 self.abort(at.builder, before);
                 self.jump(exits.fails);
             }

@@ -41,6 +41,11 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    /// That of the step that is being lowered.
+    pub(super) fn span(&self) -> Option<Span> {
+        Some(self.outline.steps[self.step?].span)
+    }
+
     fn about(&self, step: Option<usize>) -> About {
         step.map_or(About::State(self.state), About::Step)
     }

@@ -176,6 +176,8 @@ pub enum Probed {
     Score,
     /// For how many ticks in a row a condition has held, and for how many it must.
     Streak,
+    /// A `timeout` has run out.
+    Late,
     /// The probes that follow are of the rule with this number; or with -1, of a step.
     Rule,
 }

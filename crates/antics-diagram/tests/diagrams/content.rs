@@ -24,7 +24,7 @@ fn every_kind_of_arrow_is_shown() {
           state A {
             after 1s -> pick { A by 1, P by 2 }
             after 2s -> X, Y
-            after 3s -> resume P
+            after 3s -> resume P else P.L.X
             after 4s { despawn self }
           }
           parallel state P { state L { state X }; state R { state Y } }
@@ -42,6 +42,7 @@ fn every_kind_of_arrow_is_shown() {
         "A -> *: after 2s",
         "A -> X: ",
         "A -> Y: ",
+        "A ..> X: after 3s -> else",
         "A ..> P: after 3s -> resume",
         "A -> *: after 4s",
         "Stun ..> *: after 5s -> pop",

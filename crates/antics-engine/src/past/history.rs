@@ -1,7 +1,7 @@
 //! Snapshots, and the host's calls after each, within a budget of memory.
 //!
 //! A full history first drops snapshots from between others, old ones sooner than new, which only makes
-//! going there slower. It forgets its earliest ticks only to make room for calls.
+//! going there slower. It forgets its earliest ticks only to make room for calls and jumps.
 //!
 //! A *jump* is a state that no call leads to, such as a reload. A history either starts afresh there, or *spans* it.
 
@@ -123,9 +123,14 @@ impl History {
             let cost = |&index: &usize| {
                 Some(((tick(index + 1).unwrap_or(now) - tick(index - 1)?) << 24) / (now - tick(index)?))
             };
-            let calls_press = 2 * self.call_bytes() > self.budget;
+            // Neither calls nor jumps may crowd out the snapshots that make going back quick.
+            let jumps = self.stretches.iter().filter(|stretch| stretch.is_jump);
+            let is_pressed = 2
+                * (self.call_bytes() + jumps.clone().skip(1).map(|jump| jump.bytes).sum::<usize>())
+                > self.budget
+                || 2 * jumps.count() > MOST_SNAPSHOTS;
             let droppable = (1..self.stretches.len()).filter(|&index| !self.stretches[index].is_jump);
-            match droppable.min_by_key(cost).filter(|_| !calls_press) {
+            match droppable.min_by_key(cost).filter(|_| !is_pressed) {
                 Some(index) => {
                     let calls = self.stretches.remove(index).map(|dropped| dropped.calls).unwrap_or_default();
                     self.stretches[index - 1].calls.reserve_exact(calls.len());

@@ -78,7 +78,9 @@ impl Sim {
     /// The state has been replaced by one that no call leads to.
     fn record_state(&mut self, bundle: Option<&Bundle>) {
         if let Some(mut recorder) = self.past.recorder.take() {
-            bundle.into_iter().for_each(|bundle| recorder.add(&Record::Model(bundle.clone())));
+            bundle
+                .into_iter()
+                .for_each(|bundle| recorder.add(&Record::Model(bundle.clone(), env!("CARGO_PKG_VERSION"))));
             recorder.add(&Record::State { tick: self.now(), save: &self.save() });
             self.past.recorder = Some(recorder);
         }

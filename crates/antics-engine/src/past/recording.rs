@@ -41,8 +41,8 @@ impl Bundle {
 /// This is the format: see `docs/formats.md`.
 #[derive(Serialize, Deserialize)]
 pub enum Record<'a> {
-    /// The model of the states that follow.
-    Model(Bundle),
+    /// The model of the states that follow, and the version of Antics that ran it.
+    Model(Bundle, &'a str),
     /// The run starts here, or jumps here.
     State { tick: u32, save: &'a [u8] },
     /// Calls that no tick follows just yet.
@@ -128,8 +128,8 @@ impl Recording {
                 break;
             };
             tick = match (self.records.len(), postcard::from_bytes(body)) {
-                (0, Ok(Record::Model(_)))
-                | (2.., Ok(Record::Model(_) | Record::Calls(_) | Record::Hash(_))) => tick,
+                (0, Ok(Record::Model(..)))
+                | (2.., Ok(Record::Model(..) | Record::Calls(_) | Record::Hash(_))) => tick,
                 (1.., Ok(Record::State { tick, .. })) => tick,
                 (2.., Ok(Record::Tick(_))) => tick.saturating_add(1),
                 _ => return Err(damaged("a record cannot be decoded")),

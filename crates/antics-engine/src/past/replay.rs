@@ -32,7 +32,7 @@ pub struct Replay {
 impl Replay {
     /// It stands at the start.
     pub fn new(recording: Arc<Recording>, mut compile: Compiler, options: Options) -> Result<Replay, String> {
-        let (Some(Record::Model(bundle)), Some(Record::State { save, .. })) =
+        let (Some(Record::Model(bundle, _)), Some(Record::State { save, .. })) =
             (recording.record(0), recording.record(1))
         else {
             return Err(damaged("it has no start"));
@@ -49,6 +49,17 @@ impl Replay {
             self.sim.tick();
         }
         Ok(has_tick)
+    }
+
+    /// What to say, if it is known to differ from the recorded run.
+    pub fn difference(&self) -> Option<String> {
+        let (tick, Record::Model(_, maker)) = (self.diverged?, self.recording.record(0)?) else {
+            return None;
+        };
+        let maker = printable(maker);
+        Some(format!(
+            "by tick {tick} it differs from the recorded run; use Antics {maker}, which recorded it"
+        ))
     }
 
     /// Whether the run has jumped to another state, or another program, since this was last asked.
@@ -72,8 +83,8 @@ impl Replay {
         while let Some(record) = recording.record(self.next) {
             self.next += 1;
             match record {
-                Record::Model(bundle) if bundle == self.bundle => {}
-                Record::Model(bundle) => (self.program, self.bundle) = ((self.compile)(&bundle)?, bundle),
+                Record::Model(bundle, _) if bundle == self.bundle => {}
+                Record::Model(bundle, _) => (self.program, self.bundle) = ((self.compile)(&bundle)?, bundle),
                 Record::State { save, .. } => {
                     let sim = load(&self.program, save, self.sim.engine.options)?;
                     self.sim.carry_on_as(sim, Some(&self.bundle));
@@ -120,7 +131,7 @@ impl Replay {
         };
         let state = last(goal, |record| matches!(record, Record::State { .. })).unwrap_or(1);
         if !(state + 1..=goal).contains(&self.next) {
-            if let Some(Record::Model(bundle)) = last(state, |record| matches!(record, Record::Model(_)))
+            if let Some(Record::Model(bundle, _)) = last(state, |record| matches!(record, Record::Model(..)))
                 .and_then(|index| recording.record(index))
                 && bundle != self.bundle
             {

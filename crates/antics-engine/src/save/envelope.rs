@@ -4,9 +4,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::image::Image;
 
-/// The format that this build writes, and the newest that it reads.
-pub const VERSION: u32 = 1;
-
 const MAGIC: &[u8; 7] = b"\x89antics";
 /// The magic, a letter for the sort of file, and the version.
 pub const HEAD: usize = 12;
@@ -26,6 +23,14 @@ impl Sort {
         [Sort::Run, Sort::Agent, Sort::Recording].into_iter().find(|&sort| sort as u8 == letter)
     }
 
+    /// The format that this build writes, and the newest that it reads.
+    fn version(self) -> u32 {
+        match self {
+            Sort::Run | Sort::Agent => 1,
+            Sort::Recording => 1,
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Sort::Run => "a save of a whole run",
@@ -35,7 +40,7 @@ impl Sort {
     }
 
     pub(crate) fn head(self) -> Vec<u8> {
-        [&MAGIC[..], &[self as u8], &VERSION.to_le_bytes()].concat()
+        [&MAGIC[..], &[self as u8], &self.version().to_le_bytes()].concat()
     }
 
     /// What follows the head, if that is right.
@@ -47,9 +52,10 @@ impl Sort {
             _ if bytes.is_empty() => Err("it is empty".into()),
             (_, None) if is_begun => Err(format!("it is cut off after {} bytes", bytes.len())),
             (Some(found), _) if found != self => Err(format!("it is {}, not {}", found.name(), self.name())),
-            (Some(_), Some(VERSION)) => Ok(&bytes[HEAD..]),
+            (Some(_), Some(found)) if found == self.version() => Ok(&bytes[HEAD..]),
             (Some(_), Some(newer @ 1..)) => Err(format!(
-                "it has format {newer}, and this Antics reads up to format {VERSION}; use a newer one"
+                "it has format {newer}, and this Antics reads up to format {}; use a newer one",
+                self.version()
             )),
             (Some(_), _) => Err(damaged("it has no format version")),
             (None, _) => Err(format!("it is not {} by Antics", self.name())),

@@ -171,7 +171,7 @@ impl<'a> Fit<'a> {
 
     /// `owners` has each saved machine's place in the model, and those of its variables.
     fn hidden_variables(&mut self, owners: &[Option<(MachineId, Pairs)>]) {
-        let state = |old: usize| self.states[old].map(StateId::index);
+        let (state, named) = (|old: usize| self.states[old].map(StateId::index), self.variables.clone());
         let old = |index: usize| {
             let variable = &self.saved.variables[index];
             let about = match variable.about {
@@ -185,11 +185,21 @@ impl<'a> Fit<'a> {
                     image::About::Slots(owner.index(), variables[slots]?)
                 }
             };
-            Some((state(variable.state)?, about, &variable.key))
+            let key = match (variable.about, variable.key.strip_prefix("last ")) {
+                (image::About::State(of), Some(name)) => {
+                    let is_it = |it: &image::Variable| {
+                        (it.state, it.about, &*it.key) == (of, image::About::Name, name)
+                    };
+                    let argument = named[self.saved.variables.iter().position(is_it)?]?;
+                    format!("last {}", self.kept.variables[argument].key)
+                }
+                _ => variable.key.clone(),
+            };
+            Some((state(variable.state)?, about, key))
         };
         let new = self.kept.saved.iter().map(|&index| {
             let variable = &self.kept.variables[index];
-            (index, (variable.state.index(), super::schema::about(self.kept, index), &variable.key))
+            (index, (variable.state.index(), super::schema::about(self.kept, index), variable.key.clone()))
         });
         by_key(&mut self.variables, old, new, false);
     }

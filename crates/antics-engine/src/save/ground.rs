@@ -1,6 +1,6 @@
 //! The grid and its fields, into a save and out of one.
 
-use antics_compile::Program;
+use antics_compile::program::{Program, Type};
 use antics_grid::{Cell, Grid};
 
 use super::envelope::damaged;
@@ -80,6 +80,17 @@ pub fn read(
             losses.note(format!("the field `{name}` is gone"));
             continue;
         };
+        let ty = &program.planes[index].ty;
+        let fits = |&value: &f64| match ty {
+            Type::Float => true,
+            Type::Bool => value == 0.0 || value == 1.0,
+            _ => f64::from(value as i32) == value,
+        };
+        if !values.iter().all(fits) {
+            let ty = program.type_name(ty);
+            losses.note(format!("the field `{name}` held a number that is no `{ty}`, so it starts at zero"));
+            continue;
+        }
         for (to, from) in
             common.planes[index].values.chunks_mut(grid.width() as usize).zip(values.chunks(width as usize))
         {

@@ -297,5 +297,8 @@ pub fn agent(sim: &mut Sim, image: &Image, terms: &Terms) -> Result<(AgentId, Ve
         );
     }
     loader.mend(sim, &kept);
+    // Its old number may be another's.
+    let befallen = loader.losses.all.iter_mut().filter_map(|loss| loss.agents.as_mut());
+    befallen.for_each(|(name, _)| *name = program.agent_name(agent));
     Ok((agent, loader.verdict(&sim.engine.ledger.reports[earlier..], terms, true)?))
 }

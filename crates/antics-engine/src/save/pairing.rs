@@ -57,10 +57,11 @@ pub fn trigger(heading: &str) -> &str {
     heading.split(" -> ").next().unwrap_or(heading)
 }
 
-/// What sort of rule or step it is: `after`, `move_to`, `wait until`, `let x`.
+/// What sort of rule or step it is: `after … -> Idle`, `move_to`, `wait until`, `let x`.
 fn sort(heading: &str) -> Vec<&str> {
     let has_two = ["let ", "var ", "for ", "wait until "].iter().any(|word| heading.starts_with(word));
-    heading.split(' ').take(1 + usize::from(has_two)).collect()
+    let arrow = heading.split_once(" -> ").map(|(_, arrow)| arrow);
+    heading.split(' ').take(1 + usize::from(has_two)).chain(arrow).collect()
 }
 
 /// The same text pairs first, wherever it has moved. What is left has been edited, and pairs where that is plain.

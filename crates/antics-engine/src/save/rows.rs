@@ -224,6 +224,11 @@ impl<'a> Reader<'a> {
             );
             if saved.about == About::Name {
                 self.lose(loader, &format!("`{path}.{}` {cause}, so it {instead}", saved.key));
+            } else if let (About::State(of), Some(name)) = (saved.about, saved.key.strip_prefix("last "))
+                && words.iter().any(|&word| word != 0)
+            {
+                let path = fit.saved.path(of);
+                self.lose(loader, &format!("`{path}.{name}` {cause}, so a `resume` gives it zero or empty"));
             }
             return false;
         }

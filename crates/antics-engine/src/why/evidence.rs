@@ -68,7 +68,7 @@ impl Values {
 
 impl Check {
     pub fn is_false(&self) -> bool {
-        self.of == Probed::Condition && self.value == Value::Bool(false)
+        matches!(self.of, Probed::Condition | Probed::Late) && self.value == Value::Bool(false)
     }
 
     /// `when true`.
@@ -78,6 +78,9 @@ impl Check {
 
     /// "`hp <= 0` was false: hp = 12".
     pub fn words(&self, program: &Program) -> String {
+        if self.of == Probed::Late {
+            return "its time ran out, so it failed".into();
+        }
         if let (Probed::Streak, &Value::Cell([count, length])) = (self.of, &self.value) {
             return format!("it has held for {count} of {}", Value::Duration(length));
         }

@@ -92,8 +92,11 @@ impl Plots {
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_boxed_zoom(false);
-        let labelled =
-            |axis: AxisHints<'static>| axis.label_spacing(1.0..=2.0).tick_label_color(palette.faint);
+        let labelled = |axis: AxisHints<'static>| {
+            axis.label_spacing(1.0..=2.0)
+                .tick_label_color(palette.faint)
+                .formatter(|mark, _| number(mark.value))
+        };
         let start = f64::from(series.ticks.first().copied().unwrap_or(0));
         let plot = plot
             .show_background(false)
@@ -126,6 +129,14 @@ impl Plots {
     }
 }
 
+fn number(value: f64) -> String {
+    match value {
+        _ if value.is_nan() => "none".into(),
+        _ if value.fract() == 0.0 && (0.0..1e15).contains(&value) => grouped(value as u64),
+        _ => brief(Value::Float(value)),
+    }
+}
+
 /// Round numbers, at least so many points apart. With a grid spacing of 1, the base step is that of a point.
 fn marks(GridInput { bounds: (low, high), base_step_size }: GridInput, apart: f64) -> Vec<GridMark> {
     let step_size = super::round_step(base_step_size * apart);
@@ -137,11 +148,7 @@ fn marks(GridInput { bounds: (low, high), base_step_size }: GridInput, apart: f6
 fn key_line(ui: &mut Ui, item: &Item, value: f64) -> bool {
     let ((rect, response), palette) =
         (ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click()), theme::of(ui));
-    let value = match value {
-        _ if value.is_nan() => "none".into(),
-        _ if value.fract() == 0.0 && (0.0..1e15).contains(&value) => grouped(value as u64),
-        _ => brief(Value::Float(value)),
-    };
+    let value = number(value);
     let (ink, fill) =
         if item.is_drawn { (palette.ink, item.color) } else { (palette.faint, Color32::TRANSPARENT) };
     ui.painter().circle(rect.left_center() + vec2(7.0, 0.0), 4.5, fill, Stroke::new(1.0, item.color));

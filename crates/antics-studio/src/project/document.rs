@@ -8,6 +8,13 @@ use antics_compile::{MAX_MODEL_BYTES, Source};
 /// The editor lays out all of a text, which would be too slow for a longer one.
 const LONGEST: usize = 512 << 10;
 
+/// Edits that an earlier window never saved.
+pub struct Draft {
+    pub text: String,
+    /// What the file held then.
+    pub base: Vec<u8>,
+}
+
 pub struct Document {
     /// Its path from the model's folder.
     pub name: String,
@@ -25,8 +32,8 @@ pub struct Document {
     is_orphan: bool,
     /// What another program has written while there were edits here.
     pub theirs: Option<Vec<u8>>,
-    /// Edits that an earlier window never saved.
-    pub draft: Option<String>,
+    /// Until it is taken or refused, nothing can be typed.
+    pub draft: Option<Draft>,
 }
 
 impl Document {
@@ -60,8 +67,7 @@ impl Document {
         if !self.is_edited() {
             return self.bytes.clone();
         }
-        let text =
-            if self.bytes.contains(&b'\r') { self.text.replace('\n', "\r\n") } else { self.text.clone() };
+        let text = if self.has_returns() { self.text.replace('\n', "\r\n") } else { self.text.clone() };
         let utf16 =
             |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
         match self.bytes[..] {
@@ -69,6 +75,22 @@ impl Document {
             [0xfe, 0xff, ..] => utf16(u16::to_be_bytes),
             [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{text}").into(),
             _ => text.into(),
+        }
+    }
+
+    fn has_returns(&self) -> bool {
+        match self.bytes[..] {
+            [0xff, 0xfe, ..] => self.bytes.chunks(2).any(|unit| unit == b"\r\0"),
+            [0xfe, 0xff, ..] => self.bytes.chunks(2).any(|unit| unit == b"\0\r"),
+            _ => self.bytes.contains(&b'\r'),
+        }
+    }
+
+    /// If its file has changed since the draft was made, that is a conflict like any other.
+    pub fn take_draft(&mut self) {
+        if let Some(Draft { text, base }) = self.draft.take() {
+            *self = Document { text, lock: None, ..Document::new(&self.name, self.path.take(), base) };
+            self.look_at_disk();
         }
     }
 

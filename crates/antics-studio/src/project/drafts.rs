@@ -5,7 +5,7 @@ use std::path::{self, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Document;
+use super::document::{Document, Draft};
 
 /// With no folder, it keeps none.
 #[derive(Clone, Default)]
@@ -21,8 +21,10 @@ impl Drafts {
         Some(self.0.as_ref()?.join(format!("{key:016x}.antics")))
     }
 
-    pub fn find(&self, document: &Document) -> Option<String> {
-        fs::read_to_string(self.path(document)?).ok().filter(|draft| *draft != document.text)
+    pub fn find(&self, document: &Document) -> Option<Draft> {
+        let path = self.path(document)?;
+        let text = fs::read_to_string(&path).ok().filter(|draft| *draft != document.text)?;
+        Some(Draft { text, base: fs::read(path.with_extension("base")).unwrap_or_default() })
     }
 
     /// A draft that has been found, and neither taken nor refused, is left as it is.
@@ -31,16 +33,16 @@ impl Drafts {
         if document.is_unsaved() && document.draft.is_none() {
             // This is a second line of defence, whose failure must not stop the typing.
             _ = fs::create_dir_all(folder)
-                .and_then(|()| antics_files::replace(&path, document.text.as_bytes()));
+                .and_then(|()| antics_files::replace(&path.with_extension("base"), &document.bytes))
+                .and_then(|_| antics_files::replace(&path, document.text.as_bytes()));
         } else {
             self.discard(document);
         }
     }
 
     pub fn discard(&self, document: &Document) {
-        self.path(document)
-            .filter(|_| document.draft.is_none())
-            .into_iter()
-            .for_each(|it| _ = fs::remove_file(it));
+        if let Some(path) = self.path(document).filter(|_| document.draft.is_none()) {
+            _ = fs::remove_file(&path).and_then(|()| fs::remove_file(path.with_extension("base")));
+        }
     }
 }

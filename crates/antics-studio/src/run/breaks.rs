@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use antics_compile::program::Machine;
 use antics_engine::{AgentId, Event, MachineId, Report, Sim, StateId};
 
+use super::Who;
+
 pub struct Breaks {
     /// The paths of the states that are not to be entered unseen.
     pub states: BTreeSet<String>,
@@ -23,7 +25,7 @@ impl Default for Breaks {
 pub struct Halt {
     pub text: String,
     /// The one to look at.
-    pub agent: Option<AgentId>,
+    pub who: Option<Who>,
 }
 
 impl Breaks {
@@ -70,8 +72,8 @@ impl Breaks {
             _ => false,
         });
         if let Some(report) = trouble {
-            let agent = Some(report.agent).filter(|_| matches!(report.event, Event::Fault(_)));
-            return Some(Halt { text: report.diagnostic(program)?.message, agent });
+            let who = matches!(report.event, Event::Fault(_)).then(|| Who::new(program, report.agent));
+            return Some(Halt { text: report.diagnostic(program)?.message, who });
         }
         let entered =
             self.watched(sim).zip(before).filter(|&((id, state), was)| sim.entries(id, state) > was[0]);
@@ -90,7 +92,7 @@ impl Breaks {
             let other = all.first().copied().filter(|_| !self.is_for_followed);
             let agent = followed.filter(|followed| all.contains(followed)).or(other)?;
             let text = format!("{} entered {}", program.agent_name(agent), machine.short_name(state));
-            Some(Halt { text, agent: Some(agent) })
+            Some(Halt { text, who: Some(Who::new(program, agent)) })
         })
     }
 }

@@ -5,12 +5,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use antics_draw::words::grouped;
 use antics_engine::{Bundle, LAST_TICK, Options, Recording, Replay, Sim};
 use antics_front::Built;
 use eframe::egui::Context;
 
 use super::{Edition, Log, Tone};
+use crate::desk::sentence;
 use crate::lookout::Lookout;
 
 /// A file that still ends its known part with these many bytes is taken to be the same recording.
@@ -89,14 +89,8 @@ impl Tail {
             log.say(now, Tone::Trouble, &format!("The recording cannot go on: {cause}."));
             self.has_failed = true;
         }
-        if let Some(tick) = self.replay.diverged.filter(|_| was_true) {
-            let way = "Use the version of Antics that recorded it";
-            let tick = grouped(tick.into());
-            log.say(
-                now,
-                Tone::Trouble,
-                &format!("By tick {tick} this differs from the recorded run. {way}."),
-            );
+        if let Some(cause) = self.replay.difference().filter(|_| was_true) {
+            log.say(now, Tone::Trouble, &sentence(&cause));
         }
         self.is_over = stepped != Ok(true);
         !self.is_over

@@ -12,6 +12,8 @@ use web_time::Instant;
 const MOST_KEPT: usize = 200_000;
 /// How long a frame may spend on the time before the agent was followed.
 const DIGGING: Duration = Duration::from_millis(4);
+/// After so much of that, it goes back only as far as the shown tick.
+const PATIENCE: Duration = Duration::from_millis(400);
 
 /// An agent, by what stays the same when a model is edited.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,60 +83,77 @@ fn halve<T>(items: &mut Vec<T>) {
     }
 }
 
-/// The ticks before the agent was followed, which are run again.
+/// A stretch of the ticks before the story, which are run again.
 struct Dig {
     visit: Visit,
     story: Story,
-    until: u32,
+    start: u32,
+    /// Whether the agent was born before it.
+    goes_further: bool,
 }
 
 pub struct Life {
     pub who: Who,
     story: Story,
+    /// The tick that the story starts at, if there is more before it.
+    known_from: Option<u32>,
     dig: Option<Dig>,
+    spent: Duration,
 }
 
 impl Life {
     pub fn new(who: Who, head: &Sim) -> Life {
         let mut story = Story::default();
         story.observe(&who, head, &[]);
-        let dig = head.visit(0).map(|mut visit| {
-            let mut story = Story::default();
-            story.observe(&who, &visit.sim, &[]);
-            visit.sim.set_tracing(true);
-            Dig { visit, story, until: head.now() }
-        });
-        Life { who, story, dig }
+        Life { who, story, known_from: Some(head.now()), dig: None, spent: Duration::ZERO }
     }
 
     pub fn observe(&mut self, head: &Sim, reports: &[Report]) {
         self.story.observe(&self.who, head, reports);
     }
 
-    /// Works at the earlier ticks for a moment. Gives whether there are more.
-    pub fn dig(&mut self, head: &Sim) -> bool {
-        let (Some(mut dig), deadline) = (self.dig.take(), Instant::now() + DIGGING) else { return false };
-        while dig.visit.sim.now() < dig.until && head.lead(&mut dig.visit) {
-            dig.visit.sim.tick();
-            let reports: Vec<_> = dig.visit.sim.drain().collect();
-            dig.story.observe(&self.who, &dig.visit.sim, &reports);
-            if Instant::now() >= deadline {
-                self.dig = Some(dig);
+    /// From the last snapshot before `end`.
+    fn start_dig(&self, head: &Sim, end: u32) -> Option<Dig> {
+        let mut visit = head.visit(end.checked_sub(1)?).filter(|visit| visit.sim.now() < end)?;
+        let (sim, mut story) = (&mut visit.sim, Story::default());
+        story.observe(&self.who, sim, &[]);
+        sim.set_tracing(true);
+        let is_born = |id: AgentId| u64::from(id.number) < sim.entries(id.machine, StateId::ROOT);
+        let (start, goes_further) = (sim.now(), self.who.id(sim.program()).is_some_and(is_born));
+        Some(Dig { visit, story, start, goes_further })
+    }
+
+    /// Works at the earlier ticks for a moment, the latest first. Gives whether there is news, or more to do.
+    pub fn dig(&mut self, head: &Sim, shown: u32) -> bool {
+        let began = Instant::now();
+        while let Some(end) = self.known_from.filter(|&end| self.spent < PATIENCE || shown <= end) {
+            let Some(mut dig) = self.dig.take().or_else(|| self.start_dig(head, end)) else {
+                self.known_from = None;
                 return true;
+            };
+            while dig.visit.sim.now() < end && head.lead(&mut dig.visit) {
+                dig.visit.sim.tick();
+                let reports: Vec<_> = dig.visit.sim.drain().collect();
+                dig.story.observe(&self.who, &dig.visit.sim, &reports);
+                if began.elapsed() >= DIGGING {
+                    (self.dig, self.spent) = (Some(dig), self.spent + began.elapsed());
+                    return true;
+                }
             }
+            let later = std::mem::replace(&mut self.story, dig.story);
+            let known = self.story.changes.last().map(|last| &last.states);
+            let is_repeated =
+                later.changes.first().is_some_and(|it| it.rules.is_empty() && Some(&it.states) == known);
+            self.story.changes.extend(later.changes.into_iter().skip(is_repeated.into()));
+            let is_repeated = later.moves.first().map(|it| it.1) == self.story.moves.last().map(|it| it.1);
+            self.story.moves.extend(later.moves.into_iter().skip(is_repeated.into()));
+            self.known_from = Some(dig.start).filter(|_| dig.goes_further);
         }
-        let later = std::mem::replace(&mut self.story, dig.story);
-        let known = self.story.changes.last().map(|last| &last.states);
-        let is_repeated =
-            later.changes.first().is_some_and(|it| it.rules.is_empty() && Some(&it.states) == known);
-        self.story.changes.extend(later.changes.into_iter().skip(is_repeated.into()));
-        self.story.moves.extend(later.moves);
-        // The next frame shows it.
-        true
+        false
     }
 
     pub fn forget_after(&mut self, tick: u32, head: &Sim) {
-        if self.dig.is_some() {
+        if self.known_from.is_some_and(|start| start > tick) {
             *self = Life::new(self.who.clone(), head);
         }
         self.story.changes.retain(|change| change.tick <= tick);

@@ -79,9 +79,15 @@ impl Log {
         }
     }
 
-    /// They take the place of those of an earlier edit on the same tick.
+    /// Those of an edit that another has taken the place of.
+    pub(super) fn take_back_losses(&mut self, tick: u32, count: usize) {
+        for _ in 0..count.min(MOST_A_TICK) {
+            let last = self.entries.iter().rposition(|entry| (entry.tick, entry.tone) == (tick, Tone::Loss));
+            last.into_iter().for_each(|index| _ = self.entries.remove(index));
+        }
+    }
+
     pub fn lose(&mut self, tick: u32, losses: &[Loss]) {
-        self.entries.retain(|entry| (entry.tick, entry.tone) != (tick, Tone::Loss));
         for loss in losses.iter().take(MOST_A_TICK) {
             self.say(tick, Tone::Loss, &format!("Not kept: {loss}"));
         }

@@ -12,7 +12,9 @@ use std::time::Duration;
 
 use antics_compile::Program;
 use antics_draw::Camera;
-use antics_engine::{Agent, AgentId, Bundle, Options, Refusal, Report, Setting, Sim, Snapshot, Terms, Visit};
+use antics_engine::{
+    Agent, AgentId, Bundle, Loss, Options, Refusal, Report, Setting, Sim, Snapshot, Terms, Visit,
+};
 use antics_front::Pace;
 use web_time::Instant;
 
@@ -49,6 +51,8 @@ pub struct Run {
     program: Arc<Program>,
     /// Edits with no tick between them all start from here, so that half-typed ones lose nothing for good.
     before_edits: Option<Snapshot>,
+    /// What the last reload could not keep.
+    pub lost: Vec<Loss>,
     pub is_playing: bool,
     pub pace: Pace,
     pub breaks: Breaks,
@@ -80,6 +84,7 @@ impl Run {
             edition,
             options,
             before_edits: None,
+            lost: Vec::new(),
             is_playing: true,
             breaks: Breaks::default(),
             halt: None,
@@ -175,7 +180,7 @@ impl Run {
         let mut is_stuck = false;
         while !is_stuck {
             if let Some(goal) = self.goal {
-                is_stuck = self.tick().is_none();
+                is_stuck = !self.tick(false);
                 self.goal = (self.now() < goal && !is_stuck).then_some(goal);
             } else if self.is_playing && (self.head.is_chasing() || self.pace.take()) {
                 is_stuck = !self.play_tick(keyboard);
@@ -186,7 +191,8 @@ impl Run {
                 break;
             }
         }
-        let is_digging = self.life.as_mut().is_some_and(|life| life.dig(self.head.sim()));
+        let shown = self.now();
+        let is_digging = self.life.as_mut().is_some_and(|life| life.dig(self.head.sim(), shown));
         match self.is_playing {
             _ if self.goal.is_some() || is_digging => Some(Duration::ZERO),
             true if !self.head.is_over() || self.is_in_past() => {
@@ -204,47 +210,54 @@ impl Run {
                 Ok(())
             });
         }
-        let entries = self.breaks.entries(self.shown());
-        let Some(reports) = self.tick() else { return false };
-        self.halt = self.breaks.check(self.shown(), &reports, &entries, self.followed_id());
+        let has_ticked = self.tick(true);
         if let Some(halt) = &self.halt {
             self.is_playing = false;
-            self.follow(halt.agent.or(self.followed_id()));
+            let agent = halt.who.as_ref().and_then(|who| who.id(self.shown().program()));
+            self.follow(agent.or(self.followed_id()));
         }
-        true
+        has_ticked
     }
 
-    /// Shows the next tick, if there is one, and gives its reports.
-    fn tick(&mut self) -> Option<Vec<Report>> {
+    /// Shows the next tick, and gives whether there was one.
+    fn tick(&mut self, heeds_breaks: bool) -> bool {
         let is_tracing = self.life.is_some() || !self.breaks.states.is_empty();
         self.before_edits = None;
-        let reports: Vec<_>;
+        // Reports speak of the program that made them, which need not be the one that is shown next.
+        let check = |run: &Run, sim: &Sim, reports: &[Report], entries: &[[u64; 2]]| {
+            let followed = run.life.as_ref().and_then(|life| life.who.id(sim.program()));
+            heeds_breaks.then(|| run.breaks.check(sim, reports, entries, followed)).flatten()
+        };
         if let Some(mut visit) = self.visit.take() {
             if !self.head.sim().lead(&mut visit) {
                 self.camera_jumped();
-                return None;
+                return false;
             }
+            let entries = self.breaks.entries(&visit.sim);
             visit.sim.set_tracing(is_tracing);
             visit.sim.tick();
-            reports = visit.sim.drain().collect();
+            let reports: Vec<_> = visit.sim.drain().collect();
+            self.halt = check(self, &visit.sim, &reports, &entries);
             self.visit = (visit.sim.now() < self.head.sim().now()).then_some(visit);
         } else {
+            let mut entries = self.breaks.entries(self.head.sim());
             self.head.sim_mut().set_tracing(is_tracing);
             let has_ticked = self.head.tick(&mut self.log);
             if let Some(edition) = self.head.has_jumped() {
-                self.edition = edition;
+                (self.edition, entries) = (edition, Vec::new());
                 self.forget_after(self.now().saturating_sub(has_ticked.into()));
                 self.camera_jumped();
             }
             if !has_ticked {
-                return None;
+                return false;
             }
-            reports = self.head.sim_mut().drain().collect();
+            let reports: Vec<_> = self.head.sim_mut().drain().collect();
+            self.halt = check(self, self.head.sim(), &reports, &entries);
             self.note(&reports);
         }
         self.look_again();
         self.camera.watch(self.visit.as_ref().map_or(self.head.sim(), |visit| &visit.sim));
-        Some(reports)
+        true
     }
 
     /// Takes down how the head stands now.
@@ -325,7 +338,9 @@ impl Run {
     /// Goes on from the shown tick in another model, or with other params.
     pub fn reload(&mut self, edition: Edition, settings: Vec<Setting>) -> Result<(), String> {
         let is_edit = settings.is_empty();
-        let before = self.before_edits.take().filter(|_| is_edit).unwrap_or_else(|| self.shown().snapshot());
+        let before = self.before_edits.take().filter(|_| is_edit);
+        let undone = if before.is_some() { self.lost.len() } else { 0 };
+        let before = before.unwrap_or_else(|| self.shown().snapshot());
         let mut next = Sim::from_snapshot(&before, self.options);
         let (earlier, terms) = (next.program().clone(), Terms { settings, is_strict: false });
         let carried = next.reload(edition.program.clone(), &edition.bundle, &terms);
@@ -337,7 +352,9 @@ impl Run {
             who.machine.clone_from(&next.program().machine(machine).name);
         }
         self.jump(next);
+        self.log.take_back_losses(self.now(), undone);
         self.log.lose(self.now(), &carried.losses);
+        self.lost = carried.losses;
         Ok(())
     }
 

@@ -61,6 +61,14 @@ fn a_save_keeps_the_encoding_and_line_ends() {
         window.command(Key::S);
         assert_eq!(fs::read(window.path("lamp.antics")).unwrap(), after);
     }
+    // One byte of this letter is that of a carriage return.
+    let named = |text: &str| {
+        Vec::from_iter(format!("\u{feff}# 名\n{text}").encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    let mut window = Window::file("lamp.antics", named(LAMP));
+    window.edit("50", "7");
+    window.command(Key::S);
+    assert_eq!(fs::read(window.path("lamp.antics")).unwrap(), named(&LAMP.replace("50", "7")));
 }
 
 #[test]
@@ -101,8 +109,17 @@ fn unsaved_text_outlives_a_crash() {
     let mut window = Window::file("lamp.antics", LAMP);
     window.edit("50", "7");
     let mut window = Window::within(window.folder, "lamp.antics");
+    window.click("Source text");
+    window.write("unkept");
+    assert_eq!(window.text(), LAMP);
     window.click("Bring them back");
-    assert!(window.run().shown().program().source.text().contains("7 ticks"));
+    assert!(window.run().shown().program().source.text().contains("7 ticks") && !window.shows("Keep mine"));
+
+    fs::write(window.path("lamp.antics"), LAMP.replace("50", "900")).unwrap();
+    let mut window = Window::within(window.folder, "lamp.antics");
+    window.click("Bring them back");
+    window.command(Key::S);
+    assert!(window.shows("Keep mine") && window.read("lamp.antics").contains("900"));
 }
 
 #[test]

@@ -67,3 +67,21 @@ fn what_cannot_be_opened_leaves_the_run_as_it_is() {
         assert_eq!(window.studio().name(), "cycle.antics");
     }
 }
+
+#[test]
+fn the_source_follows_a_reload_that_drops_a_file() {
+    let mut first = antics_engine::Bundle::new("m.antics", b"use \"lib.antics\"\nmachine M {}");
+    first.add("lib.antics", b"fn one() -> int { 1 }");
+    let second = antics_engine::Bundle::new("m.antics", b"machine M { state Later }");
+    let program = |bundle| Built::from_bundle(bundle).program.unwrap();
+    let mut sim = Sim::start(program(&first), 1, &[], Options::default()).unwrap();
+    sim.record(&first);
+    let start = recorded(&mut sim, 3);
+    sim.reload(program(&second), &second, &Default::default()).unwrap();
+    let bytes = [start, recorded(&mut sim, 3)].concat();
+    let mut window = Window::file("m.rec", &bytes[..bytes.len() - 1]);
+    window.expect("it is cut off after tick 5");
+    window.click("lib.antics");
+    window.step(5);
+    assert!(window.text().contains("Later"));
+}

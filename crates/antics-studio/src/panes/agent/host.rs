@@ -51,7 +51,7 @@ fn tasks(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<Deed> 
         return None;
     }
     title(ui, "Tasks");
-    let mut own = sim.tasks().filter(|report| report.agent == agent.id()).peekable();
+    let mut own = sim.tasks_of(Some(agent.id())).peekable();
     if own.peek().is_none() {
         // As high as a task, so that what is below stays under the pointer.
         ui.horizontal(|ui| ui.weak("None is running."));

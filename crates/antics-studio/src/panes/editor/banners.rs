@@ -55,9 +55,7 @@ pub fn above(ui: &mut Ui, project: &mut Project, index: usize, desk: &mut Desk) 
         ) else {
             return false;
         };
-        if let Some(draft) = document.draft.take().filter(|_| answer == 0) {
-            document.text = draft;
-        }
+        if answer == 0 { document.take_draft() } else { document.draft = None }
     } else {
         return document.lock.and_then(|cause| ask(ui, cause, &[])).is_some();
     }

@@ -77,7 +77,8 @@ impl Editor {
         banners::below(ui, &project.built, run.is_some(), refusal, desk);
         let (document, id) = (&mut project.documents[self.shown], id(self.shown));
         target = target.or(self.find.show(ui, &document.text, id));
-        let is_indented = document.lock.is_none() && typing::take_keys(ui, id, &mut document.text);
+        let is_locked = document.lock.is_some() || document.draft.is_some();
+        let is_indented = !is_locked && typing::take_keys(ui, id, &mut document.text);
 
         let palette = theme::of(ui);
         let gutter = 22.0 + 7.3 * (document.text.lines().count().max(10).ilog10() + 1) as f32;
@@ -85,7 +86,7 @@ impl Editor {
             let (left, under) = (ui.max_rect().left(), ui.painter().add(Shape::Noop));
             let mut lay_out =
                 |ui: &Ui, text: &dyn TextBuffer, width: f32| self.colouring.lay_out(ui, text.as_str(), width);
-            let copy = document.lock.map(|_| document.text.clone());
+            let copy = is_locked.then(|| document.text.clone());
             let mut fixed = copy.as_deref();
             let buffer: &mut dyn TextBuffer =
                 if let Some(text) = &mut fixed { text } else { &mut document.text };
