@@ -1,6 +1,6 @@
 //! Where each pane goes.
 
-use eframe::egui::{CentralPanel, Frame, Margin, Panel, Ui};
+use eframe::egui::{CentralPanel, Frame, Id, Margin, Panel, Ui, UiBuilder};
 
 use crate::desk::{Shelf, Tab, sentence};
 use crate::panes::{bands, messages, params, tab, transport};
@@ -23,30 +23,31 @@ impl Studio {
             CentralPanel::default().frame(sheet).show(ui, |ui| self.source(ui));
             return;
         }
-        let is_wide = size.x >= WIDE;
+        // A window of another size starts from the usual shares again.
+        let (is_wide, shape) = (size.x >= WIDE, [size.x, size.y].map(|side| side as u32 / 64));
         if is_wide {
-            let column = Panel::left("source").frame(sheet).resizable(true).default_size(size.x * 0.31);
+            let column =
+                Panel::left(("source", shape)).frame(sheet).resizable(true).default_size(size.x * 0.31);
             column.size_range(240.0..=size.x * 0.6).show(ui, |ui| self.source(ui));
         }
         let (width, height) = (ui.available_width(), ui.available_height());
         if self.desk.hides_world {
-            let side = Panel::right(("tall", is_wide)).frame(sheet).resizable(true);
+            let side = Panel::right(("tall", shape)).frame(sheet).resizable(true);
             let side = side.default_size(width * if is_wide { 0.34 } else { 0.42 });
             side.size_range(320.0..=width - 280.0).show(ui, |ui| self.lower(ui, is_wide));
             CentralPanel::default().frame(sheet).show(ui, |ui| self.diagram(ui));
             return;
         }
-        let side = Panel::right(("side", is_wide)).frame(sheet).resizable(true).default_size(width * 0.5);
+        let side = Panel::right(("side", shape)).frame(sheet).resizable(true).default_size(width * 0.5);
         side.size_range(320.0..=width - 280.0).show(ui, |ui| {
-            let lower = Panel::bottom(("lower", is_wide))
+            let lower = Panel::bottom(("lower", shape))
                 .frame(sheet)
                 .resizable(true)
                 .default_size(height * if is_wide { 0.38 } else { 0.44 });
             lower.size_range(90.0..=height - 60.0).show(ui, |ui| self.lower(ui, is_wide));
             CentralPanel::default().frame(sheet).show(ui, |ui| self.diagram(ui));
         });
-        let shelf =
-            Panel::bottom(("shelf", is_wide)).frame(sheet).resizable(true).default_size(height * 0.27);
+        let shelf = Panel::bottom(("shelf", shape)).frame(sheet).resizable(true).default_size(height * 0.27);
         shelf.size_range(60.0..=height - 120.0).show(ui, |ui| self.shelf(ui));
         CentralPanel::default().frame(sheet).show(ui, |ui| {
             let Some(run) = &mut self.run else { return };
@@ -69,7 +70,11 @@ impl Studio {
             Some(_) => format!("The run cannot go on in this model: {cause}. Restart runs it afresh."),
             None => format!("This model does not start: {cause}."),
         });
-        if self.panes.editor.show(ui, &mut self.project, self.run.as_ref(), refusal, &mut self.desk) {
+        // It stays scrolled as it is, wherever it is put.
+        let shown = ui.scope_builder(UiBuilder::new().scope_id(Id::unique("editor")), |ui| {
+            self.panes.editor.show(ui, &mut self.project, self.run.as_ref(), refusal, &mut self.desk)
+        });
+        if shown.inner {
             self.edited = Some(ui.input(|input| input.time));
         }
     }

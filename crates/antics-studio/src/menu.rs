@@ -52,7 +52,7 @@ impl Studio {
             if ui.button("Gallery").clicked() {
                 self.dialog = Some(Dialog::Gallery(Default::default()));
             }
-            ui.add_enabled_ui(self.run.is_some(), |ui| {
+            ui.add_enabled_ui(self.run.is_some() && self.filming.is_none(), |ui| {
                 ui.menu_button("Export", |ui| {
                     for export in Export::ALL {
                         if ui.button(export.title()).clicked() {

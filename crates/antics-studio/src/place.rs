@@ -18,12 +18,9 @@ impl Place {
         Place { file: source.name_at(span).into(), line: source.line(span), text }
     }
 
-    /// The nearest line that reads as this one did, or else the one with its number. It counts from 0.
-    pub fn line_in(&self, text: &str) -> usize {
+    /// The nearest line that reads as this one did. It counts from 0.
+    pub fn line_in(&self, text: &str) -> Option<usize> {
         let alike = text.split('\n').enumerate().filter(|(_, line)| *line == self.text);
-        alike
-            .map(|(index, _)| index)
-            .min_by_key(|index| index.abs_diff(self.line - 1))
-            .unwrap_or(self.line - 1)
+        alike.map(|(index, _)| index).min_by_key(|index| index.abs_diff(self.line - 1))
     }
 }

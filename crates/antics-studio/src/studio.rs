@@ -311,6 +311,7 @@ impl Studio {
             self.context.request_repaint_after(wait);
         }
         self.played = run.is_playing.then_some(now);
+        self.desk.notice.take_if(|_| !was_halted && run.halt.is_some());
         if !was_halted && run.halt.as_ref().is_some_and(|halt| halt.who.is_some()) && self.edited.is_none() {
             self.desk.tab = if self.panes.editor.has_focus { self.desk.tab } else { Tab::Agent };
         }
@@ -329,6 +330,9 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     }
     let bytes = antics_files::read(path, MAX_MODEL_BYTES).map_err(|error| cause(&error))?;
     match Sort::of(&bytes) {
+        None if bytes.contains(&0) && !matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+            Err("it is neither text nor a recording".into())
+        }
         None => Ok(bytes),
         Some(Sort::Recording) => antics_files::read_if(path, 0, |_| true).map_err(|error| cause(&error)),
         Some(_) => Err("it is a save; start its model with `antics studio MODEL --load SAVE`".into()),

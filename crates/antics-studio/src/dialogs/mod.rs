@@ -11,6 +11,7 @@ use eframe::egui::{Frame, Id, Modal, Ui, ViewportCommand};
 use self::chooser::Chooser;
 use self::gallery::Gallery;
 use crate::export::Export;
+use crate::run::Run;
 use crate::{Opening, Start, Studio};
 
 /// Something that would lose unsaved text.
@@ -78,7 +79,10 @@ impl Studio {
             Purpose::Open => Chooser::to_read("Open a model or a recording", &own),
             Purpose::SaveAs(_) => Chooser::to_write("Save the model as", &own),
             Purpose::Export(export) => {
-                Chooser::to_write(export.title().trim_end_matches('…'), &own.with_extension(export.ending()))
+                let (stem, tick) =
+                    (own.file_stem().unwrap_or_default(), self.run.as_ref().map_or(0, Run::now));
+                let name = format!("{}-{tick}.{}", stem.display(), export.ending());
+                Chooser::to_write(export.title().trim_end_matches('…'), &own.with_file_name(name))
             }
         };
         self.dialog = Some(Dialog::File(purpose, chooser));
@@ -94,6 +98,9 @@ impl Studio {
                 self.compile();
                 self.desk.say(format!("Saved {}.", path.display()));
                 then.iter().for_each(|wish| self.grant(wish.clone()));
+            }
+            (Purpose::Export(_), _) if self.project.has_file(&path) => {
+                return Err("that is a file of the model; choose another name".into());
             }
             (Purpose::Export(export), Some(run)) => {
                 self.filming = export.write(run, &path)?;

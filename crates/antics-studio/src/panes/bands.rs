@@ -3,7 +3,7 @@
 use antics_draw::color::legible_on;
 use antics_draw::words::grouped;
 use antics_engine::{Agent, MachineId, StateId};
-use eframe::egui::{Align2, Button, CursorIcon, FontId, Rect, ScrollArea, Sense, Ui, vec2};
+use eframe::egui::{Align2, Button, CursorIcon, FontId, Id, Rect, ScrollArea, Sense, Ui, vec2};
 
 use super::{button_named, padded, values};
 use crate::desk::{Desk, Tab};
@@ -49,9 +49,15 @@ pub fn show(ui: &mut Ui, run: &mut Run, desk: &mut Desk) {
 fn heading(ui: &mut Ui, run: &mut Run, id: MachineId, desk: &mut Desk) -> bool {
     let program = run.shown().program().clone();
     let (machine, count) = (program.machine(id), run.shown().count(id, StateId::ROOT));
-    ui.heading(&machine.name);
+    ui.heading(super::short(&machine.name));
     for agent in run.shown().agents(id).take(MOST_LISTED).map(Agent::id).collect::<Vec<_>>() {
-        if ui.add(Button::selectable(run.followed_id() == Some(agent), program.agent_name(agent))).clicked() {
+        if ui
+            .add(Button::selectable(
+                run.followed_id() == Some(agent),
+                super::short(&program.agent_name(agent)),
+            ))
+            .clicked()
+        {
             run.follow(Some(agent));
             desk.tab = Tab::Agent;
         }
@@ -72,6 +78,14 @@ fn heading(ui: &mut Ui, run: &mut Run, id: MachineId, desk: &mut Desk) -> bool {
 
 fn band(ui: &mut Ui, run: &Run, (id, state): (MachineId, StateId), height: f32, desk: &mut Desk) {
     let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+    let first =
+        run.followed().filter(|agent| agent.id().machine == id).and_then(|agent| agent.leaves().next());
+    let (here, key) = (Some((id, state)), Id::unique("band"));
+    if first == Some(state)
+        && ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(key, None), here)) != here
+    {
+        ui.scroll_to_rect(row, None);
+    }
     if !ui.is_rect_visible(row) {
         return;
     }

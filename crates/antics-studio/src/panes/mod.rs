@@ -50,6 +50,7 @@ pub fn toolbar<T>(ui: &mut Ui, id: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
 
 /// `is_alarming` adds a mark, for what should not stay hidden.
 pub fn tab<T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, name: &str, is_alarming: bool) -> Response {
+    let name = short(name);
     let text =
         if is_alarming { RichText::new(format!("{name} !")).color(theme::of(ui).error) } else { name.into() };
     let response = ui.add(Button::selectable(*current == value, text));
@@ -57,6 +58,15 @@ pub fn tab<T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, name: &str, is_
         *current = value;
     }
     response
+}
+
+/// A name that leaves room for the controls beside it. Its end stays, which may be an agent's number.
+fn short(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    match letters.len() {
+        ..=26 => name.into(),
+        length => letters[..16].iter().chain(&['…']).chain(&letters[length - 8..]).collect(),
+    }
 }
 
 /// Gives a text field the focus, with those characters selected.

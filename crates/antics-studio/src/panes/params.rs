@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, params: &mut Params, run: &mut Run, desk: &mut Desk) {
             ui.spacing_mut().slider_width = (ui.available_width() - 380.0).clamp(60.0, 360.0);
             Grid::new("params").spacing([10.0, 2.0]).show(ui, |ui| {
                 for param in &program.params {
-                    ui.label(&param.name);
+                    ui.label(super::short(&param.name));
                     if let Some(text) = params.control(ui, param, run, desk) {
                         asked = Some((param, Some(text)));
                     }

@@ -74,7 +74,8 @@ impl Plots {
             });
         }
         let row = series.ticks.partition_point(|&tick| tick <= run.now()).checked_sub(1);
-        let key = Panel::left("key").frame(Frame::new().inner_margin(6)).resizable(false).exact_size(210.0);
+        let key = Panel::left("key").frame(Frame::new().inner_margin(6)).resizable(false);
+        let key = key.exact_size((ui.available_width() * 0.4).min(210.0));
         key.show_separator_line(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -1,5 +1,7 @@
 //! The buttons that play, pause and step, and the line that says what has just happened.
 
+use std::sync::Arc;
+
 use antics_draw::words::grouped;
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{Button, Label, PopupCloseBehavior, ProgressBar, RichText, ScrollArea, Ui};
@@ -126,14 +128,16 @@ fn breaks(ui: &mut Ui, run: &mut Run) {
 fn news(ui: &mut Ui, run: &Run, desk: &Desk) {
     let palette = theme::of(ui);
     let (text, color) = match (&desk.notice, &run.halt) {
-        (Some(notice), _) if notice.is_error => (notice.text.clone(), palette.error),
+        (Some(notice), _) => (notice.text.clone(), if notice.is_error { palette.error } else { palette.ink }),
         (_, Some(halt)) => (sentence(&format!("paused: {}", halt.text)), palette.error),
-        (Some(notice), None) => (notice.text.clone(), palette.ink),
         _ if run.is_seeking() => {
             (format!("On its way: at tick {}.", grouped(run.now().into())), palette.faint)
         }
         _ if !run.head.is_live() => {
             ("A recording. A change to it starts a run of its own.".into(), palette.faint)
+        }
+        _ if run.is_in_past() && !Arc::ptr_eq(run.shown().program(), &run.edition.program) => {
+            ("In the past, before an edit: the source is newer than this.".into(), palette.warning)
         }
         _ if run.is_in_past() => {
             ("In the past: Play replays it, and any change carries on from here.".into(), palette.faint)

@@ -48,6 +48,12 @@ impl Project {
         &self.documents[0].name
     }
 
+    pub fn has_file(&self, path: &Path) -> bool {
+        let Some((model, path)) = self.path().zip(fs::canonicalize(path).ok()) else { return false };
+        let others = self.built.bundle.files.iter().map(|(name, _)| beside(model, name));
+        others.chain([model.into()]).any(|own| fs::canonicalize(own).is_ok_and(|own| own == path))
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.documents.iter().any(Document::is_unsaved)
     }
@@ -153,7 +159,7 @@ impl Project {
                 }
                 Ok(_) => {
                     return Err(format!(
-                        "that folder has another `{name}`, which the model needs; choose another"
+                        "that folder has another `{name}`, which the model needs; choose another folder"
                     ));
                 }
             }

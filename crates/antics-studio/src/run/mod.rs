@@ -240,7 +240,8 @@ impl Run {
             self.halt = check(self, &visit.sim, &reports, &entries);
             self.visit = (visit.sim.now() < self.head.sim().now()).then_some(visit);
         } else {
-            let mut entries = self.breaks.entries(self.head.sim());
+            let (mut entries, was_empty) =
+                (self.breaks.entries(self.head.sim()), self.head.sim().population() == 0);
             self.head.sim_mut().set_tracing(is_tracing);
             let has_ticked = self.head.tick(&mut self.log);
             if let Some(edition) = self.head.has_jumped() {
@@ -254,6 +255,9 @@ impl Run {
             let reports: Vec<_> = self.head.sim_mut().drain().collect();
             self.halt = check(self, self.head.sim(), &reports, &entries);
             self.note(&reports);
+            if was_empty && self.life.is_none() {
+                self.follow(protagonist(self.shown()));
+            }
         }
         self.look_again();
         self.camera.watch(self.visit.as_ref().map_or(self.head.sim(), |visit| &visit.sim));

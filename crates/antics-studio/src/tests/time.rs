@@ -96,10 +96,10 @@ fn a_tick_from_before_an_edit_is_told_in_the_model_that_ran_it() {
 
 #[test]
 fn an_agent_that_is_followed_late_has_its_whole_life() {
-    let model = "world { after 45 ticks { spawn M } }\nmachine M { state A { after 20 ticks -> B }; state B { after 30 ticks -> A } }";
+    let model = "world { start { spawn M }; after 45 ticks { spawn M } }\nmachine M { state A { after 20 ticks -> B }; state B { after 30 ticks -> A } }";
     let mut window = Window::file("m.antics", model);
     window.play_to(170);
-    window.click("M#0");
+    window.click("M#1");
     let changes = window.run().life.as_ref().unwrap().changes_around(170).0;
     let ticks: Vec<_> = changes.iter().filter(|it| !it.states.is_empty()).map(|it| it.tick).collect();
     assert_eq!(ticks, [45, 65, 95, 115, 145, 165]);

@@ -154,3 +154,25 @@ fn the_diagram_can_have_the_room_of_the_world() {
     window.click("Show the world");
     window.find("World");
 }
+
+#[test]
+fn an_export_never_replaces_a_file_of_the_model() {
+    let mut window = Window::example("colony");
+    window.command(Key::S);
+    window.fill("File name", window.path("colony").to_str().unwrap());
+    let art = fs::read(window.path("colony.png")).unwrap();
+    window.click("Export");
+    window.click("This tick as a PNG…");
+    assert_eq!(window.find("File name").value().unwrap(), "colony-0.png");
+    window.fill("File name", "colony.png");
+    window.click("Replace it");
+    assert!(window.shows("a file of the model") && fs::read(window.path("colony.png")).unwrap() == art);
+}
+
+#[test]
+fn the_bands_scroll_to_the_active_state() {
+    let states: String = (0..60).map(|index| format!("state S{index} {{ after 1 tick -> S59 }}\n")).collect();
+    let mut window = Window::file("m.antics", format!("machine M {{\n{states}}}"));
+    window.step(1);
+    assert!(window.find("Band S59").rect().bottom() < window.find("Plots").rect().top());
+}

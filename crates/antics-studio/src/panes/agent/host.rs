@@ -54,19 +54,20 @@ fn tasks(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<Deed> 
     let mut own = sim.tasks_of(Some(agent.id())).peekable();
     if own.peek().is_none() {
         // As high as a task, so that what is below stays under the pointer.
-        ui.horizontal(|ui| ui.weak("None is running."));
+        ui.weak("None is running.");
+        ui.add_enabled_ui(false, |ui| ui.horizontal(|ui| ["Finish", "Fail"].map(|verb| ui.button(verb))));
     }
     for report in own {
         let Event::Start { task, call, arguments } = report.event else { continue };
         let signature = &program.calls[call.index()];
         let result = signature.result.iter().filter(|ty| **ty != Type::Nothing);
         let result: Vec<_> = result.map(|ty| Field { name: "gives".into(), ty: ty.clone() }).collect();
+        ui.add(Label::new(format!("{}({})", signature.name, Value::listed(&arguments))).truncate());
         ui.horizontal(|ui| {
             let [finish, fail] = ["Finish", "Fail"]
                 .map(|verb| ui.button(verb).accessible_name(format!("{verb} {}", signature.name)));
             let value =
                 values::form(ui, &signature.name, &result, program, desk).pop().unwrap_or(Value::None);
-            ui.add(Label::new(format!("{}({})", signature.name, Value::listed(&arguments))).truncate());
             if finish.clicked() {
                 deed = Some(Box::new(move |sim| sim.finish(task, &value).map(drop)));
             } else if fail.clicked() {
@@ -89,8 +90,10 @@ fn sendings(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<Dee
         ui.horizontal_wrapped(|ui| {
             ui.set_max_width(width);
             for event in row {
-                let is_sent =
-                    ui.button(&event.name).accessible_name(format!("Send {}", event.name)).clicked();
+                let is_sent = ui
+                    .button(crate::panes::short(&event.name))
+                    .accessible_name(format!("Send {}", event.name))
+                    .clicked();
                 let arguments = values::form(ui, &event.name, &event.fields, sim.program(), desk);
                 sent = sent.take().or(is_sent.then(|| (event.name.clone(), arguments)));
             }
@@ -118,7 +121,8 @@ fn variables(ui: &mut Ui, sim: &Sim, agent: Agent, desk: &mut Desk) -> Option<De
         title(ui, name);
         Grid::new(name).spacing([8.0, 2.0]).num_columns(2).show(ui, |ui| {
             for (index, variable) in shown {
-                ui.label(&variable.name).on_hover_text(sim.program().type_name(&variable.ty));
+                ui.label(crate::panes::short(&variable.name))
+                    .on_hover_text(sim.program().type_name(&variable.ty));
                 let value = agent.value(variable);
                 let edit = |ui: &mut Ui| {
                     values::edit(ui, (&variable.name, &variable.ty), &value, sim.program(), desk)

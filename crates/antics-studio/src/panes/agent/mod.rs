@@ -33,10 +33,10 @@ impl Inspector {
             });
         }
         if run.followed().is_some_and(|agent| host::has_controls(run.shown(), agent)) {
-            let side = Panel::right("host")
+            let side = Panel::right(("host", ui.available_width() as u32 / 64))
                 .frame(Frame::new())
                 .resizable(true)
-                .default_size(ui.available_width() * 0.38);
+                .default_size(ui.available_width() * 0.42);
             side.size_range(120.0..=(ui.available_width() - 120.0).max(120.0)).show(ui, |ui| {
                 ScrollArea::both()
                     .auto_shrink(false)
@@ -51,7 +51,7 @@ impl Inspector {
 fn chooser(ui: &mut Ui, run: &mut Run, desk: &mut Desk) {
     let (sim, mut chosen) = (run.shown(), None);
     let followed = run.followed_id().map(|id| sim.program().agent_name(id));
-    let name = followed.map_or("Follow…".into(), |name| format!("Following {name}…"));
+    let name = followed.map_or("Follow…".into(), |name| format!("Following {}…", super::short(&name)));
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(name).config(config).ui(ui, |ui| {
         if let Some(typed) =

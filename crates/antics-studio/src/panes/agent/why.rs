@@ -1,5 +1,7 @@
 //! The rules that were tried on the shown tick, each with what decided it.
 
+use std::sync::Arc;
+
 use antics_compile::Program;
 use antics_draw::words::grouped;
 use antics_engine::{Finding, Why};
@@ -66,7 +68,18 @@ impl Reasons {
                     });
                 last.collect::<Vec<_>>().into_iter().for_each(|tick| run.seek(tick));
             }
-            Some(Answer { why: Ok((why, program)), .. }) => explain(ui, why, program, desk),
+            Some(Answer { why: Ok((why, program)), .. }) => {
+                if !run.is_playing && !Arc::ptr_eq(program, run.shown().program()) {
+                    ui.colored_label(
+                        theme::of(ui).warning,
+                        "This tick ran before the edit. Step, to see the edited model.",
+                    );
+                }
+                explain(ui, why, program, desk);
+                if !run.is_playing && why.before != why.after && why.before.is_some() {
+                    ui.weak("An edit counts from the next tick: to change this one, go Back first.");
+                }
+            }
             Some(Answer { why: Err(cause), .. }) => _ = ui.weak(sentence(cause)),
             None if run.is_playing => _ = ui.weak("Pause, to see why."),
             None => _ = ui.weak("Running that tick again…"),

@@ -73,9 +73,8 @@ impl Page<'_> {
             let states = agent.leaves().map(|leaf| (leaf, agent.machine().state(leaf).span));
             for (state, span) in states.chain(agent.waits().iter().map(|wait| (wait.state, wait.step))) {
                 let place = Some(Place::new(source, span)).filter(|place| place.file == file);
-                active.extend(place.map(|place| {
-                    (place.line_in(text), self.palette.state(look.states[state.index()].look.color))
-                }));
+                let color = self.palette.state(look.states[state.index()].look.color);
+                active.extend(place.and_then(|place| place.line_in(text)).map(|line| (line, color)));
             }
         }
         for (index, line) in self

@@ -132,7 +132,7 @@ impl Editor {
     fn go_to(&mut self, place: &Place, project: &Project) -> Option<Range<usize>> {
         self.shown = project.document(&place.file)?;
         let text = &project.documents[self.shown].text;
-        let line = *self.lit.insert(place.line_in(text));
+        let line = *self.lit.insert(place.line_in(text).unwrap_or(place.line - 1));
         let start = text.split('\n').take(line).map(|line| line.chars().count() + 1).sum();
         Some(start..start)
     }

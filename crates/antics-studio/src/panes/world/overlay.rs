@@ -23,10 +23,11 @@ pub fn draw(painter: &Painter, run: &Run, placing: Placing) {
     for (color, width) in [(DARK.gamma_multiply(0.5), width + 1.5), (LIGHT, width)] {
         for (age, pair) in steps() {
             let color = color.gamma_multiply(1.0 - age as f32 / FOOTPRINTS as f32);
-            painter.line_segment(
-                [pair[0], pair[1]].map(|cell| placing.rect(cell).center()),
-                Stroke::new(width, color),
-            );
+            let [from, to] = [pair[0], pair[1]].map(|cell| placing.rect(cell).center());
+            // It stops short of the agent's own picture.
+            let end =
+                |index: usize, own: Pos2| if pair[index] == cells[0] { from.lerp(to, 0.5) } else { own };
+            painter.line_segment([end(0, from), end(1, to)], Stroke::new(width, color));
         }
     }
     let Some((agent, at)) = agent.and_then(|agent| Some((agent, agent.pos()?))) else {
@@ -78,7 +79,7 @@ fn sight(painter: &Painter, run: &Run, agent: Agent, placing: Placing) {
 }
 
 pub fn ring(painter: &Painter, cell: Rect, width: f32) {
-    let rect = cell.expand((6.0 - cell.width() / 2.0).max(2.0));
+    let rect = cell.expand((6.0 - cell.width() / 2.0).max(3.5));
     painter.rect_stroke(rect, 4, Stroke::new(width + 2.0, DARK), StrokeKind::Middle);
     painter.rect_stroke(rect, 4, Stroke::new(width, LIGHT), StrokeKind::Middle);
 }

@@ -97,8 +97,9 @@ impl Choice {
     fn show(&self, ui: &mut Ui, verb: &str, tool: &mut Tool) {
         let icon = Image::new(&self.icon).fit_to_exact_size([ICON; 2].into()).corner_radius(2);
         let name = format!("{verb} {}", self.name);
-        let button =
-            ui.add(Button::selectable(*tool == self.tool, (icon, &self.name))).accessible_name(&name);
+        let button = ui
+            .add(Button::selectable(*tool == self.tool, (icon, crate::panes::short(&self.name))))
+            .accessible_name(&name);
         if button.on_hover_text(name).clicked() {
             *tool = if *tool == self.tool { Tool::Follow } else { self.tool };
         }
