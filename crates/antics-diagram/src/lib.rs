@@ -12,6 +12,7 @@ mod wording;
 
 pub use diagram::*;
 pub use dot::dot;
+pub use layout::Layout;
 pub use mermaid::mermaid;
 pub use svg::{Colors, Rgb, svg};
 
@@ -27,6 +28,19 @@ pub const MOST_ARROWS: usize = 4000;
 impl Diagram {
     /// `source` is the text that `program` was compiled from.
     pub fn of(program: &Program, source: &Source, machine: MachineId, options: Options) -> Diagram {
+        Layout::default().diagram(program, source, machine, options)
+    }
+}
+
+impl Layout {
+    /// As [`Diagram::of`].
+    pub fn diagram(
+        &mut self,
+        program: &Program,
+        source: &Source,
+        machine: MachineId,
+        options: Options,
+    ) -> Diagram {
         let machine = program.machine(machine);
         let mut chart = Chart::of(machine, source);
         let lacks_arrows = machine.states.len() > MOST_STATES || chart.links.len() > MOST_ARROWS;
@@ -39,6 +53,6 @@ impl Diagram {
             let frame = &mut chart.nodes[0];
             frame.lines.push(wording::line("(too large to show arrows)", frame.span));
         }
-        Diagram { lacks_arrows, ..layout::lay_out(&chart, options) }
+        Diagram { lacks_arrows, ..layout::lay_out(&chart, options, self) }
     }
 }

@@ -22,13 +22,30 @@ mod sketch;
 mod tracks;
 
 use crate::chart::Chart;
-use crate::{Diagram, Options};
+use crate::{Diagram, MarkKind, Options};
 
-pub fn lay_out(chart: &Chart, options: Options) -> Diagram {
+/// Remembers the last plan, which serves again while the states and arrows are the same. So an edit of a rule's
+/// words costs no search, and moves nothing far.
+#[derive(Default)]
+pub struct Layout {
+    parents: Vec<Option<usize>>,
+    ends: Vec<(usize, usize, Option<MarkKind>)>,
+    plan: Option<plan::Plan>,
+}
+
+pub fn lay_out(chart: &Chart, options: Options, last: &mut Layout) -> Diagram {
     let sizes = sizes::Sizes::of(chart, options);
+    let parents: Vec<_> = chart.nodes.iter().map(|node| node.parent).collect();
+    let ends: Vec<_> = chart.links.iter().map(|link| (link.from, link.to, link.stub)).collect();
+    let known = last.plan.take().filter(|_| (&parents, &ends) == (&last.parents, &last.ends));
     // One plan serves with and without room for counts, so that a file looks like the studio's picture.
-    let plan = search::best(chart, &sizes::Sizes::of(chart, Options { live: true }));
+    let mut plan =
+        known.unwrap_or_else(|| search::best(chart, &sizes::Sizes::of(chart, Options { live: true })));
+    for (style, link) in plan.styles.iter_mut().zip(&chart.links) {
+        style.wrap = style.wrap.min(link.labels.len() - 1);
+    }
     let mut sketch = search::sketch(chart, &sizes, &plan);
+    *last = Layout { parents, ends, plan: Some(plan) };
     compact::polish(&mut sketch);
     finish::diagram(chart, &sizes, &sketch)
 }

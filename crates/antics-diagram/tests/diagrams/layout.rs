@@ -75,3 +75,26 @@ fn comments_and_code_do_not_move_anything() {
     });
     assert_eq!(before, after);
 }
+
+#[test]
+fn an_edit_of_words_keeps_the_arrangement() {
+    let text = |condition| {
+        format!(
+            "machine M {{ var n = 0; state A {{ when {condition} -> B; after 1s -> C }}; state B; state C }}"
+        )
+    };
+    let mut layout = antics_diagram::Layout::default();
+    let [long, short] = ["n > 1000 and n < 2000 and n != 1500 and n != 1600", "true"].map(|condition| {
+        let program = program(&text(condition));
+        let diagram = layout.diagram(&program, &program.source, FIRST, Default::default());
+        Vec::from_iter(diagram.arrows.iter().map(|arrow| {
+            Vec::from_iter(
+                arrow
+                    .points
+                    .windows(2)
+                    .map(|ends| (ends[0].x.total_cmp(&ends[1].x), ends[0].y.total_cmp(&ends[1].y))),
+            )
+        }))
+    });
+    assert_eq!(long, short);
+}

@@ -134,6 +134,9 @@ fn number(value: f64) -> String {
     match value {
         _ if value.is_nan() => "none".into(),
         _ if value.fract() == 0.0 && (0.0..1e15).contains(&value) => grouped(value as u64),
+        _ if (value * 100.0 - (value * 100.0).round()).abs() < 1e-9 && value.abs() < 1e6 => {
+            ((value * 100.0).round() / 100.0).to_string()
+        }
         _ => brief(Value::Float(value)),
     }
 }

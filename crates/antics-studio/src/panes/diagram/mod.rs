@@ -31,6 +31,7 @@ pub struct Live {
     /// A newly followed agent brings its machine up.
     followed: Option<Who>,
     laid_out: Option<(Weak<Program>, MachineId, Diagram)>,
+    layout: antics_diagram::Layout,
     lens: Lens,
     /// Whether the lens is as this pane set it, and so may go after the active state.
     is_steered: bool,
@@ -84,7 +85,7 @@ impl Live {
             .take()
             .filter(|(of, machine, _)| of.ptr_eq(&Arc::downgrade(&program)) && *machine == id);
         let diagram = kept.map_or_else(
-            || Diagram::of(&program, &program.source, id, Options { live: true }),
+            || self.layout.diagram(&program, &program.source, id, Options { live: true }),
             |kept| kept.2,
         );
 
