@@ -75,10 +75,16 @@ impl Engine {
         program: &Program,
         data: &mut Data,
         settings: &[Setting],
+        tiles: &[([i32; 2], u8)],
         with_cast: bool,
     ) -> Result<(), Fault> {
         Live::new(program, data, &mut self.ledger).add_agent(MachineId::WORLD).map_err(at_start)?;
         self.prepare(program, data, settings)?;
+        for &(cell, tile) in tiles {
+            if data.common.grid.contains(cell) {
+                data.common.grid.set(cell, tile);
+            }
+        }
         let mut live = Live::new(program, data, &mut self.ledger);
         let mut routines = [program.start].into_iter().chain(program.cast.filter(|_| with_cast));
         if routines.all(|routine| self.file.run(program.routine(routine), &mut live, 0)) {

@@ -66,7 +66,7 @@ impl Sim {
         settings: &[Setting],
         options: Options,
     ) -> Result<Sim, StartFailure> {
-        Sim::new(program, seed, settings, options, true)
+        Sim::new(program, seed, settings, &[], options, true)
     }
 
     /// As [`Sim::start`], for a host or a test, which adds the agents of a model with no `world` itself.
@@ -76,18 +76,30 @@ impl Sim {
         settings: &[Setting],
         options: Options,
     ) -> Result<Sim, StartFailure> {
-        Sim::new(program, seed, settings, options, false)
+        Sim::start_on(program, seed, settings, &[], options)
+    }
+
+    /// As [`Sim::start_hosted`]. Those of the program's `tiles` that are on the grid are laid before `start` runs.
+    pub fn start_on(
+        program: Arc<Program>,
+        seed: u64,
+        settings: &[Setting],
+        tiles: &[([i32; 2], u8)],
+        options: Options,
+    ) -> Result<Sim, StartFailure> {
+        Sim::new(program, seed, settings, tiles, options, false)
     }
 
     fn new(
         program: Arc<Program>,
         seed: u64,
         settings: &[Setting],
+        tiles: &[([i32; 2], u8)],
         options: Options,
         with_cast: bool,
     ) -> Result<Sim, StartFailure> {
         let mut sim = Sim::empty(program, seed, options);
-        if let Err(fault) = sim.engine.start(&sim.program, &mut sim.data, settings, with_cast) {
+        if let Err(fault) = sim.engine.start(&sim.program, &mut sim.data, settings, tiles, with_cast) {
             let printed =
                 |report: Report| if let Event::Print(text) = report.event { Some(text) } else { None };
             return Err(StartFailure { fault, printed: sim.drain().filter_map(printed).collect() });

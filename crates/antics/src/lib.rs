@@ -29,11 +29,13 @@
 
 mod clock;
 mod convert;
+mod declaration;
 mod error;
 mod files;
 mod handles;
 mod key;
 mod keyring;
+mod look;
 mod loss;
 mod message;
 mod model;
@@ -47,9 +49,11 @@ mod value;
 mod why;
 
 pub use convert::FromValue;
+pub use declaration::Declaration;
 pub use error::{Error, ErrorKind, Result};
 pub use handles::{Agent, Task};
 pub use key::{Key, Variable};
+pub use look::Look;
 pub use loss::Loss;
 pub use message::Message;
 pub use model::Model;

@@ -262,17 +262,30 @@ impl Model {
     /// # antics::Result::Ok(())
     /// ```
     pub fn start(&self, seed: u64) -> Result<Sim> {
-        match antics_engine::Sim::start_hosted(
-            self.program.clone(),
-            seed,
-            &self.terms.settings,
-            self.options(),
-        ) {
-            Ok(engine) => Ok(Sim::new(self.clone(), engine)),
-            Err(failure) => {
-                Err(Error::in_model(vec![Message::new(&self.source, failure.diagnostic(&self.program))]))
-            }
+        self.start_on(seed, &[])
+    }
+
+    /// As [`Model::start`], on a level that the game has made: these tiles are laid before the world's `start` runs.
+    ///
+    /// ```
+    /// let text = "world { size 4, 4; tile floor \".\"; tile wall \"#\" solid; let walls = count(wall) }";
+    /// let sim = antics::Model::compile(text)?.start_on(1, &[([0, 0], "wall"), ([1, 0], "wall")])?;
+    /// assert_eq!(sim.get::<i32>(sim.world(), "walls")?, 2);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn start_on(&self, seed: u64, tiles: &[([i32; 2], &str)]) -> Result<Sim> {
+        let index = |&(cell, name): &(_, &str)| Ok((cell, names::tile(&self.program, name)?));
+        let tiles = tiles.iter().map(index).collect::<Result<Vec<_>>>()?;
+        let engine = antics_engine::Sim::start_on(self.program.clone(), seed, &self.terms.settings, &tiles, self.options());
+        let engine = engine.map_err(|failure| Error::in_model(vec![Message::new(&self.source, failure.diagnostic(&self.program))]))?;
+        if let Some(grid) = engine.grid()
+            && let Some(([x, y], _)) = tiles.iter().find(|(cell, _)| !grid.contains(*cell))
+        {
+            let (width, height) = (grid.width(), grid.height());
+            let text = format!("the tile at ({x}, {y}) is off the grid, which is {width} by {height}");
+            return Err(Error::new(ErrorKind::Invalid, text));
         }
+        Ok(Sim::new(self.clone(), engine))
     }
 }
 

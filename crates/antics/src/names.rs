@@ -82,3 +82,9 @@ pub fn variable(
     }
     Ok(first)
 }
+
+pub fn tile(program: &Program, name: &str) -> Result<u8> {
+    let (name, tiles) = (normalize(name), program.tiles.iter().map(|tile| &*tile.name));
+    let found = tiles.clone().position(|known| known == name);
+    found.map(|index| index as u8).ok_or_else(|| unknown("tile", &name, tiles))
+}

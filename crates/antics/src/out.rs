@@ -26,6 +26,16 @@ use crate::{Agent, Message, Model, Task, Value};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Out {
+    /// An agent has taken an arrow. Only after [`Sim::report_transitions`](crate::Sim::report_transitions).
+    #[non_exhaustive]
+    Transition {
+        /// Who took it.
+        agent: Agent,
+        /// The names of the leaves that it left.
+        from: Vec<String>,
+        /// Those of the leaves that it entered.
+        to: Vec<String>,
+    },
     /// An agent has called a `command`.
     #[non_exhaustive]
     Command {
@@ -103,7 +113,11 @@ impl Out {
             Event::Print(text) => Out::Print { agent, text },
             Event::Fault(_) => Out::Fault { agent, message: message? },
             Event::Broken { .. } => Out::Broken { message: message? },
-            Event::Transition { .. } => return None,
+            Event::Transition { from, to, .. } => {
+                let machine = model.program.machine(report.agent.machine);
+                let [from, to] = [from, to].map(|leaves| leaves.iter().map(|&leaf| machine.state(leaf).name.clone()).collect());
+                Out::Transition { agent, from, to }
+            }
         })
     }
 }

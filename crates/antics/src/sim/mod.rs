@@ -1,4 +1,4 @@
-//! A running model, and its time. `give` has what a host tells it, and `read` what a host asks. `save`, `reload`,
+//! A running model, and its time. `give` has what a host tells it, and `read` and `scene` what a host asks. `save`, `reload`,
 //! `past` and `record` carry it to another day, another model, an earlier tick and another machine.
 
 mod give;
@@ -7,6 +7,7 @@ mod read;
 mod record;
 mod reload;
 mod save;
+mod scene;
 
 use std::fmt;
 
@@ -15,7 +16,7 @@ use self::record::Tape;
 use crate::clock::Clock;
 use crate::keyring::Keyring;
 use crate::roster::Roster;
-use crate::{Model, Out};
+use crate::{Model, Out, Task};
 
 /// A running model. It is `Send` and `Sync`.
 ///
@@ -137,6 +138,30 @@ impl Sim {
     /// ```
     pub fn state_hash(&self) -> String {
         self.engine.state_hash()
+    }
+
+    /// The model that it runs now.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The task with this [number](Task::number), for a host that keeps only that.
+    pub fn task(&self, number: u64) -> Task {
+        self.roster.task(antics_engine::TaskId(number))
+    }
+
+    /// Whether [`Sim::drain`] gives an [`Out::Transition`] for each arrow that is taken. At first it does not.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// sim.report_transitions(true);
+    /// sim.send(guard, "hit", &[30.into()])?;
+    /// sim.tick();
+    /// assert!(matches!(&sim.drain()[0], antics::Out::Transition { from, to, .. } if from == &["Calm"] && to == &["Dead"]));
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn report_transitions(&mut self, is_on: bool) {
+        self.engine.set_tracing(is_on);
     }
 }
 

@@ -149,4 +149,9 @@ impl Sim {
     pub fn why(&self, agent: Agent, tick: u32) -> Result<Why> {
         self.engine.why(self.roster.id(agent)?, tick).map(Why::new).map_err(Error::refused)
     }
+
+    /// As [`Sim::why`], by a name such as `Guard#0`, which may be of an agent that has since been despawned.
+    pub fn why_named(&self, name: &str, tick: u32) -> Result<Why> {
+        self.why(self.roster.agent(self.engine.anyone_named(name).map_err(Error::refused)?), tick)
+    }
 }
