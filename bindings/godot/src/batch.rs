@@ -228,7 +228,10 @@ impl Batch {
         let member = self.members.borrow().get(&agent).cloned();
         let owner = member.as_ref().map(|member| member.node).or(self.world).filter(|&id| node(id).is_some());
         let handle = AnticsTask::new(&self.run, task, name);
-        let Some(owner) = owner else { return _ = handle.bind().fail() };
+        let Some(owner) = owner else {
+ handle.bind().fail();
+ return;
+};
         self.tasks.borrow_mut().insert(task, (owner, handle.clone()));
         if let Some(parent) = member.and_then(|member| member.parent()).filter(|parent| parent.has_method(name)) {
             AnticsTask::carry_out(handle, &parent, args);

@@ -50,7 +50,7 @@ fn square(size: Vector2) -> Gd<ArrayMesh> {
 
 impl Crowds {
     pub fn new(run: &Run, board: Option<&Board>) -> Crowds {
-        let side = board.map_or(SIDE, |board| board.tile_set.get_tile_size().cast_float());
+        let side = board.map_or(SIDE, |board| board.tile_set.get_tile_size().to_vector2());
         let (model, mesh, mut sheets) = (run.sim.model(), square(Vector2::splat(side.x.min(side.y))), HashMap::new());
         let mut sprite = |look: &Look| {
             let (file, [left, top, width, height]) = look.sprite().map(|(file, part)| (file, part.map(|it| it as i32)))?;
@@ -79,11 +79,11 @@ impl Crowds {
 
     /// With no sim, it shows nobody.
     pub fn show(&mut self, sim: Option<&Sim>, board: Option<&Board>) {
-        let (origin, side) = board.map_or((Vector2i::ZERO, SIDE), |it| (it.origin, it.tile_set.get_tile_size().cast_float()));
+        let (origin, side) = board.map_or((Vector2i::ZERO, SIDE), |it| (it.origin, it.tile_set.get_tile_size().to_vector2()));
         let skewed = board.filter(|board| board.tile_set.get_tile_shape() != TileShape::SQUARE).and_then(Board::layer);
         let centre = |cell: [i32; 2]| match (&skewed, origin + Vector2i::from_array(cell)) {
             (Some(layer), cell) => layer.map_to_local(cell),
-            (None, cell) => (cell.cast_float() + Vector2::splat(0.5)) * side,
+            (None, cell) => (cell.to_vector2() + Vector2::splat(0.5)) * side,
         };
         for (machine, states) in &mut self.0 {
             let mut buffers = vec![Vec::new(); states.len()];

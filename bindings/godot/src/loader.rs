@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use godot::classes::{IResourceFormatLoader, ResourceFormatLoader, ResourceLoader};
+use godot::classes::{IResourceFormatLoader, ResourceLoader};
 use godot::prelude::*;
 
 use crate::model::AnticsModel;

@@ -1,0 +1,105 @@
+extends "suite.gd"
+
+
+func test_the_hashes_are_those_of_the_command_line():
+	check_hashes()
+
+
+func test_a_script_hosts_a_guard():
+	var sim = load(GUARD).start(1)
+	var guard = sim.spawn("Guard")
+	sim.keep_history(1 << 20)
+	sim.send(guard, "noise", Vector2(3, 4))
+	sim.tick()
+	var start = sim.drain()[0]
+	same([start.type, start.agent, start.name], ["start", "Guard#0", "move_to"])
+	same(start.args, [Vector2(3, 4), 90.0])
+	var save = sim.save()
+	var snapshot = sim.snapshot()
+	same([sim.finish(start.task), sim.fail(start.task)], [true, false])
+	same(sim.advance(0.5), 30)
+	same(sim.drain()[0].args, ["look_around"])
+	same("Calm -> Search" in sim.why(guard, 1), true)
+	var resumed = load(GUARD).resume(save)
+	same(resumed.tasks(), [start])
+	same([sim.rewind(1), sim.state_hash()], [true, resumed.state_hash()])
+	sim.send_all("Guard", "hit", [30])
+	sim.tick()
+	same([sim.states(guard)[0], sim.get_value(guard, "hp")], ["Dead", 0])
+	same([sim.restore(snapshot), sim.is_in(guard, "Alive")], [true, true])
+	same(sim.load_agent(sim.save_agent(guard)), "Guard#1")
+	same([sim.despawn(guard), Array(sim.agents("Guard"))], [true, ["Guard#1"]])
+
+
+func test_every_type_crosses_and_comes_back():
+	var sim = AnticsModel.compile(FileAccess.get_file_as_string("res://tests/types.antics")).start()
+	var agent = sim.spawn("M")
+	var values = {
+		"flag": true,
+		"count": -3,
+		"share": 0.25,
+		"pause": 90,
+		"spot": Vector2i(1, 2),
+		"aim": Vector3(1, 2, 3),
+		"word": "蟻",
+		"job": "haul",
+		"friend": agent,
+		"thing": get_instance_id(),
+		"orders": [{"job": "dig", "at": Vector2(0.5, 2)}],
+	}
+	for name in values:
+		same([sim.set_input(agent, name, values[name]), sim.get_value(agent, name)], [true, values[name]])
+	sim.set_input(agent, "thing", get_tree())
+	same(instance_from_id(sim.get_value(agent, "thing")), get_tree())
+	sim.set_input(agent, "friend", null)
+	same(sim.get_value(agent, "friend"), null)
+
+
+func test_a_wrong_call_is_a_message_and_changes_nothing():
+	var model = load(GUARD)
+	var sim = model.start(1)
+	var guard = sim.spawn("Guard")
+	var before = sim.state_hash()
+	var loop = []
+	loop.append(loop)
+	var calls = [
+		[sim.spawn.bind("Gaurd"), "did you mean `Guard`?"],
+		[sim.set_input.bind(guard, "sees_playr", true), "did you mean `sees_player`?"],
+		[sim.set_input.bind(guard, "sees_player", "yes"), "sees_player"],
+		[sim.set_input.bind(guard, "player_at", Vector2.INF), "player_at"],
+		[sim.set_input.bind(guard, "route", loop), "holds itself"],
+		[sim.set_input.bind(guard, "route", Color.RED), "Color"],
+		[sim.send.bind("Guard#9", "hit", [1]), "Guard#9"],
+		[sim.send.bind(guard, "hit", [1 << 40]), "damage"],
+		[sim.send.bind(guard, "hit"), "damage"],
+		[sim.tick.bind(-1), "-1"],
+		[sim.finish.bind(99), "99"],
+		[sim.rewind.bind(0), "history"],
+		[sim.restore.bind(null), "no snapshot"],
+		[sim.reload.bind(null), "no model"],
+		[sim.load_save.bind(PackedByteArray([1, 2])), "not a save"],
+		[sim.record_to.bind("user://no/such/folder"), "cannot write"],
+		[model.with_param.bind("speed", 1), "speed"],
+		[AnticsModel.new().start, "has not compiled"],
+	]
+	for wrong in calls:
+		wrong[0].call()
+		complained(wrong[1])
+	loop.clear()
+	same(sim.state_hash(), before)
+
+
+func test_mistakes_and_faults_name_their_file_and_line():
+	write("res://broken.antics", "machine M {\n  state A { after 1s -> Nowhere }\n}")
+	same(load("res://broken.antics").errors().size(), 1)
+	complained("res://broken.antics:2:25: no state is called `Nowhere`")
+	DirAccess.remove_absolute("res://broken.antics")
+	var sim = AnticsModel.compile("machine M {\nvar n = 0\ntick { n = 1 // n } }", "res://m.antics").start()
+	sim.spawn("M")
+	sim.tick()
+	complained("res://m.antics:3:")
+
+
+func test_a_model_loads_on_another_thread():
+	ResourceLoader.load_threaded_request("res://gallery/stealth.antics")
+	same(ResourceLoader.load_threaded_get("res://gallery/stealth.antics").rate(), 20)

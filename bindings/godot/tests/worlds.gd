@@ -1,0 +1,91 @@
+extends "suite.gd"
+
+
+func colony():
+	return load("res://addons/antics/demos/colony.tscn").instantiate()
+
+
+func kinds(layer):
+	var found = {}
+	for cell in layer.get_used_cells():
+		var kind = layer.get_cell_tile_data(cell).get_custom_data("kind")
+		found[kind] = found.get(kind, 0) + 1
+	return found
+
+
+func test_the_painted_level_is_the_grid_and_the_layer_follows_the_run():
+	var demo = colony()
+	var layer = demo.get_node("Layer")
+	layer.set_cell(Vector2i(-3, -2), 0, Vector2i(1, 0))
+	layer.set_cell(Vector2i(9, 9), 0, Vector2i(3, 0))
+	add_child(demo)
+	var world = layer.get_node("World")
+	var sim = world.get_sim()
+	same([sim.size(), world.get_origin(), kinds(layer).food], [Vector2i(51, 27), Vector2i(-3, -2), 31])
+	var first = sim.state_hash()
+	sim.tick(500)
+	await frames(1)
+	same(sim.metrics().deliveries > 0, true)
+	var tiles = sim.tiles()
+	var wrong = layer.get_used_cells().filter(
+		func(cell):
+			var kind = layer.get_cell_tile_data(cell).get_custom_data("kind")
+			return world.model.tiles().find(kind) != tiles[(cell.y + 2) * 51 + cell.x + 3]
+	)
+	same([wrong, layer.get_used_cells().size()], [[], 51 * 27])
+	world.restart()
+	same(world.get_sim().state_hash(), first)
+
+
+func test_a_world_with_no_level_has_the_hash_of_a_plain_sim():
+	var world = AnticsWorld.new()
+	world.model = load("res://gallery/ghosts.antics")
+	add_child(world)
+	await frames(40)
+	var plain = world.model.start(1)
+	plain.tick(40)
+	same(world.get_sim().state_hash(), plain.state_hash())
+
+
+func test_a_wrong_level_is_a_message():
+	var demo = colony()
+	var layer = demo.get_node("Layer")
+	demo.set_script(null)
+	layer.get_node("World").custom_data = "sort"
+	add_child(demo)
+	await frames(2)
+	complained("no custom data `sort`")
+	layer.get_node("World").custom_data = "kind"
+	layer.get_node("World").set("params/width", 20)
+	layer.get_node("World").restart()
+	complained("off the grid")
+
+
+func test_a_world_speaks_for_agents_with_no_node_and_may_be_freed_then():
+	var world = AnticsWorld.new()
+	world.model = AnticsModel.compile(
+		"""world { size 4, 4; start { spawn M at cell(0, 0) } }
+		machine M { task ask() -> int; command say(n: int); do { let n = ask(); say(n) } }"""
+	)
+	var told = []
+	world.task_started.connect(func(_agent, _name, _args, task): task.finish(7))
+	world.command.connect(func(agent, _name, args): told.append([agent, args[0]]))
+	world.command.connect(func(_agent, _name, _args): world.free())
+	add_child(world)
+	var agent = character(world.model, Node2D.new(), {}, world)
+	agent.task_started.connect(func(_name, _args, task): task.fail())
+	same(agent.get_agent_name(), "M#1")
+	await frames(4)
+	same([told, get_child_count()], [[["M#0", 7]], 0])
+
+
+func test_the_demo_guards_patrol_search_and_hunt():
+	var demo = load("res://addons/antics/demos/guards.tscn").instantiate()
+	add_child(demo)
+	var guard = demo.get_node("West")
+	await until(func(): return guard.position.x > 380)
+	demo.get_node("Player").position = Vector2(100, 380)
+	demo.get_node("Player").knock()
+	await until(func(): return guard.mind.is_in("Search"))
+	await until(func(): return guard.mind.is_in("Hunt"))
+	await until(func(): return guard.position.distance_to(Vector2(100, 380)) < 20)
