@@ -60,6 +60,7 @@ func test_a_wrong_call_is_a_message_and_changes_nothing():
 	var sim = model.start(1)
 	var guard = sim.spawn("Guard")
 	var before = sim.state_hash()
+	var empty = AnticsModel.new()
 	var loop = []
 	loop.append(loop)
 	var calls = [
@@ -80,7 +81,7 @@ func test_a_wrong_call_is_a_message_and_changes_nothing():
 		[sim.load_save.bind(PackedByteArray([1, 2])), "not a save"],
 		[sim.record_to.bind("user://no/such/folder"), "cannot write"],
 		[model.with_param.bind("speed", 1), "speed"],
-		[AnticsModel.new().start, "has not compiled"],
+		[empty.start, "has not compiled"],
 	]
 	for wrong in calls:
 		wrong[0].call()

@@ -1,0 +1,102 @@
+//! The component that makes an entity an agent.
+
+use antics::{Agent, Sim, Value};
+use bevy_asset::Handle;
+use bevy_ecs::prelude::*;
+
+use crate::AnticsModel;
+
+/// Where its agent comes from.
+#[derive(Clone, Debug)]
+enum Origin {
+    Machine(String, Vec<Value>),
+    Save(Vec<u8>),
+    Name(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Request {
+    Set(String, Value),
+    Send(String, Vec<Value>),
+}
+
+/// Makes its entity an agent, as soon as the model has loaded. Removing it despawns the agent.
+///
+/// What it is given waits for the next [`AnticsSystems`](crate::AnticsSystems). A wrong name or type is an
+/// [`AnticsError`](crate::AnticsError) then.
+#[derive(Component, Debug)]
+pub struct AnticsAgent {
+    pub(crate) model: Handle<AnticsModel>,
+    origin: Origin,
+    pub(crate) id: Option<Agent>,
+    /// The sim that it last tried to join.
+    pub(crate) tried: Option<u64>,
+    pub(crate) states: Vec<String>,
+    pub(crate) requests: Vec<Request>,
+}
+
+impl AnticsAgent {
+    fn of(model: Handle<AnticsModel>, origin: Origin) -> AnticsAgent {
+        AnticsAgent { model, origin, id: None, tried: None, states: Vec::new(), requests: Vec::new() }
+    }
+
+    /// A new agent of a machine.
+    pub fn new(model: Handle<AnticsModel>, machine: &str) -> AnticsAgent {
+        AnticsAgent::with_args(model, machine, &[])
+    }
+
+    /// The same, for a machine that takes arguments.
+    pub fn with_args(model: Handle<AnticsModel>, machine: &str, args: &[Value]) -> AnticsAgent {
+        AnticsAgent::of(model, Origin::Machine(machine.into(), args.into()))
+    }
+
+    /// The agent of [`Sim::save_agent`].
+    pub fn from_save(model: Handle<AnticsModel>, save: Vec<u8>) -> AnticsAgent {
+        AnticsAgent::of(model, Origin::Save(save))
+    }
+
+    /// One that the sim has already, such as `Guard#0` after a save has been resumed.
+    pub fn named(model: Handle<AnticsModel>, name: &str) -> AnticsAgent {
+        AnticsAgent::of(model, Origin::Name(name.into()))
+    }
+
+    /// Sets an input.
+    pub fn set(&mut self, input: &str, value: impl Into<Value>) {
+        self.requests.retain(|request| !matches!(request, Request::Set(earlier, _) if earlier == input));
+        self.requests.push(Request::Set(input.into(), value.into()));
+    }
+
+    /// Sends it an event.
+    pub fn send(&mut self, event: &str, args: &[Value]) {
+        self.requests.push(Request::Send(event.into(), args.into()));
+    }
+
+    /// The names of its active leaves, after the last tick.
+    pub fn states(&self) -> &[String] {
+        &self.states
+    }
+
+    /// Its handle for the calls of its [sim](crate::Sims::get), while it is alive.
+    pub fn id(&self) -> Option<Agent> {
+        self.id
+    }
+
+    /// Its model.
+    pub fn model(&self) -> &Handle<AnticsModel> {
+        &self.model
+    }
+
+    /// `name` is the one that it had in the sim before this one.
+    pub(crate) fn join(&mut self, sim: &mut Sim, name: Option<&str>) -> antics::Result<Agent> {
+        match (name, &self.origin) {
+            (Some(name), _) => sim.agent(name),
+            (_, Origin::Name(name)) => sim.agent(name),
+            (_, Origin::Machine(machine, args)) => sim.spawn_with(machine, args),
+            (_, Origin::Save(save)) => {
+                let (agent, losses) = sim.load_agent(save)?;
+                losses.iter().for_each(|loss| log::warn!("not kept: {loss}"));
+                Ok(agent)
+            }
+        }
+    }
+}
