@@ -49,5 +49,5 @@ pub fn launch(flags: &Start) -> Result<Launch, Failure> {
         .map(|(name, text)| (name.into(), text.into()));
     let save = flags.load.as_deref().map(read).transpose()?;
     let start = antics_studio::Start { seed: flags.seed, params: params.collect(), save };
-    Ok(Launch { opening: Some(opening), start, options: flags.options(), folder: None })
+    Ok(Launch { opening: Some(opening), start, options: flags.options(), ..Launch::default() })
 }

@@ -6,6 +6,7 @@ use antics_draw::{Camera, Gif};
 use antics_engine::{Sim, Visit};
 use web_time::Instant;
 
+use crate::page::Host;
 use crate::project::cannot_write;
 use crate::run::Run;
 
@@ -34,19 +35,23 @@ impl Export {
     }
 
     /// A GIF is only begun.
-    pub fn write(self, run: &Run, path: &Path) -> Result<Option<Filming>, String> {
+    pub fn write(self, run: &Run, path: &Path, page: &Host) -> Result<Option<Filming>, String> {
         let mut bytes = Vec::new();
         let made = match self {
             Export::Png => run.camera.png(run.shown(), &mut bytes),
             Export::Gif => return Filming::start(run, path).map(Some),
             Export::Csv => run.series.write_csv(&mut bytes),
-            Export::Save => return write(path, &run.shown().save()).map(|()| None),
+            Export::Save => return write(path, &run.shown().save(), page).map(|()| None),
         };
-        made.map_err(|error| cannot_write(path, &error)).and_then(|()| write(path, &bytes)).map(|()| None)
+        made.map_err(|error| cannot_write(path, &error)).and_then(|()| write(path, &bytes, page)).map(|()| None)
     }
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+fn write(path: &Path, bytes: &[u8], page: &Host) -> Result<(), String> {
+    if let Some(page) = page {
+        page.download(&path.to_string_lossy(), bytes);
+        return Ok(());
+    }
     antics_files::replace(path, bytes).map(drop).map_err(|error| cannot_write(path, &error))
 }
 
@@ -75,7 +80,7 @@ impl Filming {
     }
 
     /// Gives what to say, once it is over.
-    pub fn work(&mut self, run: &Run, deadline: Instant) -> Option<Result<String, String>> {
+    pub fn work(&mut self, run: &Run, page: &Host, deadline: Instant) -> Option<Result<String, String>> {
         if run.jumps != self.jumps {
             return Some(Err("the run was changed, so its GIF was not finished".into()));
         }
@@ -85,7 +90,7 @@ impl Filming {
             .transpose()?;
         Some(
             outcome
-                .and_then(|bytes| write(&self.path, &bytes))
+                .and_then(|bytes| write(&self.path, &bytes, page))
                 .map(|()| format!("Wrote {}.", self.path.display())),
         )
     }

@@ -11,6 +11,7 @@ mod layout;
 mod literal;
 mod lookout;
 mod menu;
+mod page;
 mod panes;
 mod place;
 mod project;
@@ -19,7 +20,10 @@ mod studio;
 #[cfg(test)]
 mod tests;
 mod theme;
+#[cfg(not(target_arch = "wasm32"))]
 mod window;
 
+pub use page::Page;
 pub use studio::{Launch, Opening, Start, Studio};
+#[cfg(not(target_arch = "wasm32"))]
 pub use window::{NoWindow, open};

@@ -42,7 +42,8 @@ impl Studio {
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 8.0;
             ui.menu_button("File", |ui| {
-                for (item, name, modifiers, key) in [0, 1, 3, 2, 4].map(|at| ITEMS[at]) {
+                let order: &[usize] = if self.page.is_some() { &[0, 1, 3] } else { &[0, 1, 3, 2, 4] };
+                for (item, name, modifiers, key) in order.iter().map(|&at| ITEMS[at]) {
                     let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
                     if ui.add(Button::new(name).shortcut_text(keys)).clicked() {
                         self.choose(item);
@@ -61,6 +62,9 @@ impl Studio {
                     }
                 })
             });
+            if self.page.is_some() && ui.button("Copy link").clicked() {
+                self.copy_link();
+            }
             if ui.button("Help").clicked() {
                 self.dialog = Some(Dialog::Help);
             }
@@ -101,7 +105,8 @@ impl Studio {
         if self.dialog.is_some() {
             return;
         }
-        if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
+        if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
+            && self.page.is_none() {
             self.wish(Wish::Open(Opening::File(path)));
         }
         let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));

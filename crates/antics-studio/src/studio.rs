@@ -14,6 +14,7 @@ use crate::desk::{Desk, Shelf, Tab};
 use crate::dialogs::{Dialog, Wish};
 use crate::export::Filming;
 use crate::keys::Keyboard;
+use crate::page::Host;
 use crate::panes::Panes;
 use crate::place::Place;
 use crate::project::{Drafts, Project};
@@ -30,6 +31,8 @@ pub enum Opening {
     Example(&'static Example),
     /// A model, a chart or a recording.
     File(PathBuf),
+    /// The same, from memory.
+    Carried(Bundle),
 }
 
 /// How the studio starts.
@@ -41,6 +44,7 @@ pub struct Launch {
     pub options: Options,
     /// Where it keeps its theme, and copies of unsaved text.
     pub folder: Option<PathBuf>,
+    pub page: Host,
 }
 
 /// How a model's first run starts.
@@ -66,6 +70,7 @@ pub struct Studio {
     /// When the text was last edited, if it has not been compiled since.
     pub(crate) edited: Option<f64>,
     pub(crate) folder: Option<PathBuf>,
+    pub(crate) page: Host,
     /// Whether unsaved text has been dealt with, so that the window may close.
     pub(crate) is_closing: bool,
     pub(crate) context: Context,
@@ -83,7 +88,7 @@ pub fn bundle_of(example: &Example) -> Bundle {
 }
 
 impl Studio {
-    pub fn new(Launch { opening, start, options, folder }: Launch, context: &Context) -> Studio {
+    pub fn new(Launch { opening, start, options, folder, page }: Launch, context: &Context) -> Studio {
         theme::install(context);
         let mut studio = Studio {
             project: Project::new(Bundle::new("untitled.antics", &[]), None, Drafts::default(), context),
@@ -96,6 +101,7 @@ impl Studio {
             refusal: None,
             edited: None,
             folder,
+            page,
             is_closing: false,
             context: context.clone(),
             start: Start::default(),
@@ -115,6 +121,12 @@ impl Studio {
     pub(crate) fn open(&mut self, opening: &Opening, start: Start) -> Result<(), String> {
         let (bundle, path, tail) = match opening {
             Opening::Example(example) => (bundle_of(example), None, None),
+            Opening::Carried(files) if Sort::of(&files.text).is_none() => (files.clone(), None, None),
+            Opening::Carried(files) => {
+                let tail = Tail::open(files.name.as_ref(), files.text.clone(), self.options, &self.context);
+                let tail = tail.map_err(|cause| format!("cannot open `{}`: {cause}", files.name))?;
+                (tail.replay.bundle.clone(), None, Some(tail))
+            }
             Opening::File(path) => {
                 let cannot = |cause: String| format!("cannot open `{}`: {cause}", path.display());
                 let bytes = read(path).map_err(cannot)?;
@@ -138,6 +150,7 @@ impl Studio {
             Run::new(Head::Recorded(tail.into()), edition, self.options)
         });
         self.take_edition();
+        self.keep_in_address();
         if let Some(run) = &self.run {
             let is_hosted = run.shown().program().needs_host() && run.life.is_some();
             self.desk.tab =
@@ -203,6 +216,7 @@ impl Studio {
         self.project.keep_drafts();
         self.project.compile();
         self.take_edition();
+        self.keep_in_address();
     }
 
     /// With the seed that is so many further on. A recording goes back to its start.
@@ -300,7 +314,7 @@ impl Studio {
         let (deadline, was_halted) = (Instant::now() + WORK, run.halt.is_some());
         if let Some(filming) = &mut self.filming {
             self.context.request_repaint();
-            if let Some(outcome) = filming.work(run, deadline) {
+            if let Some(outcome) = filming.work(run, &self.page, deadline) {
                 self.filming = None;
                 self.desk.check(outcome).into_iter().for_each(|done| self.desk.say(done));
             }
@@ -320,6 +334,16 @@ impl Studio {
     /// The window is going, perhaps without having been asked.
     pub(crate) fn leave(&mut self) {
         if self.is_closing { self.project.discard_drafts() } else { self.project.keep_drafts() }
+    }
+}
+
+impl eframe::App for Studio {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.leave();
     }
 }
 

@@ -5,23 +5,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use eframe::egui::{Ui, ViewportBuilder};
+use eframe::egui::ViewportBuilder;
 
 use crate::{Launch, Studio};
 
 /// Why the window could not be opened, in a few words.
 #[derive(Debug)]
 pub struct NoWindow(pub String);
-
-impl eframe::App for Studio {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.show(ui);
-    }
-
-    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.leave();
-    }
-}
 
 /// Shows the studio until it is closed. It can be called only once, and on the main thread.
 pub fn open(mut launch: Launch) -> Result<(), NoWindow> {

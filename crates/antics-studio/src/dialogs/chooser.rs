@@ -55,7 +55,7 @@ impl Chooser {
         let name = self.name.trim();
         let path = self.folder.join(
             name.strip_prefix("~/")
-                .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
+                .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
                 .unwrap_or(name.into()),
         );
         match &self.ending {

@@ -75,15 +75,18 @@ impl Studio {
 
     pub(crate) fn ask_for_file(&mut self, purpose: Purpose) {
         let own = self.project.path().map_or_else(|| PathBuf::from(self.project.name()), Path::to_owned);
-        let chooser = match &purpose {
-            Purpose::Open => Chooser::to_read("Open a model or a recording", &own),
-            Purpose::SaveAs(_) => Chooser::to_write("Save the model as", &own),
-            Purpose::Export(export) => {
-                let (stem, tick) =
-                    (own.file_stem().unwrap_or_default(), self.run.as_ref().map_or(0, Run::now));
-                let name = format!("{}-{tick}.{}", stem.display(), export.ending());
-                Chooser::to_write(export.title().trim_end_matches('…'), &own.with_file_name(name))
+        let (stem, tick) = (own.file_stem().unwrap_or_default(), self.run.as_ref().map_or(0, Run::now));
+        let exported = |export: Export| format!("{}-{tick}.{}", stem.display(), export.ending());
+        let chooser = match (&purpose, self.page.clone()) {
+            (Purpose::Open, None) => Chooser::to_read("Open a model or a recording", &own),
+            (Purpose::SaveAs(_), None) => Chooser::to_write("Save the model as", &own),
+            (&Purpose::Export(export), None) => Chooser::to_write(export.title().trim_end_matches('…'), &own.with_file_name(exported(export))),
+            (Purpose::Open, Some(page)) => return page.choose_files(),
+            (Purpose::SaveAs(then), Some(page)) => {
+                self.download_model(&*page);
+                return then.iter().for_each(|wish| self.grant(wish.clone()));
             }
+            (&Purpose::Export(export), Some(_)) => return self.download_export(export, &exported(export)),
         };
         self.dialog = Some(Dialog::File(purpose, chooser));
     }
@@ -103,7 +106,7 @@ impl Studio {
                 return Err("that is a file of the model; choose another name".into());
             }
             (Purpose::Export(export), Some(run)) => {
-                self.filming = export.write(run, &path)?;
+                self.filming = export.write(run, &path, &None)?;
                 if self.filming.is_none() {
                     self.desk.say(format!("Wrote {}.", path.display()));
                 }

@@ -120,10 +120,14 @@ impl Document {
         (self.text, self.lock) = (mine, None);
     }
 
+    pub fn count_as_saved(&mut self) {
+        (self.bytes, self.clean) = (self.encoded(), self.text.clone());
+    }
+
     pub fn write(&mut self, path: PathBuf) -> io::Result<()> {
-        let bytes = self.encoded();
-        antics_files::replace(&path, &bytes)?;
-        (self.bytes, self.clean, self.path) = (bytes, self.text.clone(), Some(path));
+        antics_files::replace(&path, &self.encoded())?;
+        self.count_as_saved();
+        self.path = Some(path);
         (self.is_orphan, self.theirs) = (false, None);
         Ok(())
     }

@@ -114,6 +114,21 @@ impl Project {
         has_news
     }
 
+    /// With the text as it is typed, and all the files that it came with.
+    pub fn whole(&self) -> Bundle {
+        let mut whole = Bundle::new(self.name(), &self.documents[0].encoded());
+        self.documents[1..].iter().for_each(|used| whole.add(&used.name, &used.encoded()));
+        self.carried.files.iter().for_each(|(name, bytes)| whole.add(name, bytes));
+        whole
+    }
+
+    /// Gives each of those files with its name. They count as saved from now on.
+    pub fn hand_over(&mut self) -> Vec<(String, Vec<u8>)> {
+        self.documents.iter_mut().for_each(Document::count_as_saved);
+        let Bundle { name, text, files } = self.whole();
+        [(name, text)].into_iter().chain(files).collect()
+    }
+
     pub fn keep_drafts(&self) {
         self.documents.iter().for_each(|document| self.drafts.keep(document));
     }

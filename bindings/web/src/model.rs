@@ -1,0 +1,86 @@
+//! A compiled model.
+
+use std::io;
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+use crate::errors::{self, Outcome};
+use crate::sim::Sim;
+use crate::value::{array, bytes, count, from_js, object, text, truth};
+
+/// A compiled model, from which sims start.
+#[wasm_bindgen]
+pub struct Model(pub(crate) antics::Model);
+
+/// `read` gives a file's bytes by its path from the model's folder, or else the cause as a string.
+#[wasm_bindgen(js_name = compileWith)]
+pub fn compile_with(name: &str, source: &[u8], read: &Function) -> Outcome<Model> {
+    let read = |path: &str| {
+        let found = read.call1(&JsValue::NULL, &path.into()).unwrap_or_default();
+        bytes("a file", &found).map_err(|_| io::Error::other(found.as_string().unwrap_or_default()))
+    };
+    Ok(Model(antics::Model::compile_with(name, source, read)?))
+}
+
+fn looks(looks: Vec<antics::Look>) -> JsValue {
+    array(looks.iter().map(|look| {
+        let color = look.color().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
+        let sprite = look.sprite().map(|(file, part)| object([("file", file.into()), ("rect", array(part))]));
+        object([("name", look.name().into()), ("color", color.into()), ("sprite", sprite.unwrap_or_default())])
+    }))
+}
+
+#[wasm_bindgen]
+impl Model {
+    /// A new sim at tick 0. The seed is 1 unless it is given.
+    pub fn start(&self, #[wasm_bindgen(unchecked_optional_param_type = "number | bigint")] seed: JsValue) -> Outcome<Sim> {
+        Ok(Sim::new(self.0.start(count("a seed", &seed, Some(1))?)?, &[]))
+    }
+
+    /// A sim that goes on from a save. Its `losses()` says what an edit has lost.
+    pub fn resume(&self, #[wasm_bindgen(unchecked_param_type = "Uint8Array")] save: JsValue) -> Outcome<Sim> {
+        let (sim, losses) = self.0.resume(&bytes("a save", &save)?)?;
+Ok(Sim::new(sim, &losses))
+    }
+
+    /// The same model, whose sims start with this value for a param.
+    #[wasm_bindgen(js_name = withParam)]
+    pub fn with_param(&self, #[wasm_bindgen(unchecked_param_type = "string")] name: JsValue, #[wasm_bindgen(unchecked_param_type = "Input")] value: JsValue) -> Outcome<Model> {
+        Ok(Model(self.0.with_param(&text("a param", &name)?, from_js(&value)?)?))
+    }
+
+    /// The same model, which refuses a save or a reload that would lose anything.
+    #[wasm_bindgen(js_name = withStrict)]
+    pub fn with_strict(&self, #[wasm_bindgen(unchecked_param_type = "boolean")] strict: JsValue) -> Outcome<Model> {
+        Ok(Model(self.0.with_strict(truth("`strict`", &strict)?)))
+    }
+
+    /// Ticks in a second.
+    pub fn rate(&self) -> u32 {
+        self.0.rate()
+    }
+
+    /// The names of its machines.
+    pub fn machines(&self) -> Vec<String> {
+        self.0.machines().into_iter().map(String::from).collect()
+    }
+
+    /// A machine's leaves. `Sim.stateIndices` points into these.
+    #[wasm_bindgen(unchecked_return_type = "Look[]")]
+    pub fn states(&self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue) -> Outcome<JsValue> {
+        Ok(looks(self.0.states(&text("a machine", &machine)?)?))
+    }
+
+    /// Its tiles. `Sim.tiles` points into these.
+    #[wasm_bindgen(unchecked_return_type = "Look[]")]
+    pub fn tiles(&self) -> JsValue {
+        looks(self.0.tiles())
+    }
+
+    /// What the compiler has warned of.
+    #[wasm_bindgen(unchecked_return_type = "Message[]")]
+    pub fn warnings(&self) -> JsValue {
+        array(self.0.warnings().iter().map(errors::message))
+    }
+}
