@@ -77,16 +77,20 @@ export async function compile(text: Content, options: Options = {}): Promise<Mod
     const { compileWith } = await compiler(build);
     const missed = new Set<string>();
     try {
-      return compileWith(name, source, (path: string) => files.get(path) ?? (missed.add(path), ""));
+      const model = compileWith(name, source, (path: string) => files.get(path) ?? (missed.add(path), ""));
+      // Missing art is only a warning.
+      if (missed.size === 0) {
+        return model;
+      }
+      model.free();
     } catch (error) {
-      if (missed.size > 0) {
-        await Promise.all([...missed].map(fetchFile));
-      } else if (build === "core" && causeOf(error).includes("need the feature `maps`")) {
+      if (build === "core" && causeOf(error).includes("need the feature `maps`")) {
         build = "importers";
-      } else {
+      } else if (missed.size === 0) {
         throw error;
       }
     }
+    await Promise.all([...missed].map(fetchFile));
   }
 }
 

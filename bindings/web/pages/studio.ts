@@ -1,6 +1,7 @@
 import { fromFragment, toFragment, type Linked } from "./link.js";
 import start, { Studio, type Files, type Page } from "./wasm/studio.js";
 
+const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const status = document.querySelector("p") as HTMLElement;
 let studio: Studio | undefined;
 /** Each change of the address waits for the one before. */
@@ -48,7 +49,10 @@ const page: Page = {
   address: (): string => location.href,
 };
 
-status.onclick = (): void => void (status.hidden = true);
+status.onclick = (): void => {
+  status.hidden = true;
+  canvas.focus();
+};
 addEventListener("drop", (event) => void open(event.dataTransfer?.files), { capture: true });
 addEventListener("hashchange", async () => {
   const link = await linked();
@@ -59,7 +63,6 @@ try {
   await start({ module_or_path: new URL("./wasm/studio_bg.wasm", import.meta.url) });
   status.hidden = true;
   const link = await linked();
-  const canvas = document.querySelector("canvas") as HTMLCanvasElement;
   studio = await Studio.start(canvas, page, link?.example, link?.files ?? []);
   canvas.focus();
 } catch (error) {
