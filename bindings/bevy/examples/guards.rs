@@ -4,12 +4,13 @@
 
 use std::time::Duration;
 
+use bevy::app::ScheduleRunnerPlugin;
+use bevy::prelude::*;
+use bevy::time::TimePlugin;
 use bevy_antics::antics::Task;
-use bevy_antics::{AnticsAgent, AnticsCommand, AnticsPlugin, AnticsSystems, Sims, StateChanged, TaskAborted, TaskStarted};
-use bevy_app::{ScheduleRunnerPlugin, prelude::*};
-use bevy_asset::prelude::*;
-use bevy_ecs::prelude::*;
-use bevy_time::{Time, TimePlugin};
+use bevy_antics::{
+    AnticsAgent, AnticsCommand, AnticsPlugin, AnticsSystems, Sims, StateChanged, TaskAborted, TaskStarted,
+};
 
 const SIGHT: f32 = 60.0;
 
@@ -39,20 +40,34 @@ fn look(time: Res<Time>, mut guards: Query<(&mut AnticsAgent, &Place)>) {
     }
 }
 
-fn take_tasks(mut commands: Commands, mut starts: MessageReader<TaskStarted>, mut aborts: MessageReader<TaskAborted>, walks: Query<&Walk>) {
+fn take_tasks(
+    mut commands: Commands,
+    mut starts: MessageReader<TaskStarted>,
+    mut aborts: MessageReader<TaskAborted>,
+    walks: Query<&Walk>,
+) {
     for abort in aborts.read() {
-        if let Some(entity) = abort.entity.filter(|&entity| walks.get(entity).is_ok_and(|walk| walk.task == abort.task)) {
+        if let Some(entity) =
+            abort.entity.filter(|&entity| walks.get(entity).is_ok_and(|walk| walk.task == abort.task))
+        {
             commands.entity(entity).remove::<Walk>();
         }
     }
     for start in starts.read().filter(|start| start.name == "move_to") {
-        if let (Some(entity), Some([goal, _]), Some(speed)) = (start.entity, start.args[0].to::<[f32; 2]>(), start.args[1].to()) {
+        if let (Some(entity), Some([goal, _]), Some(speed)) =
+            (start.entity, start.args[0].to::<[f32; 2]>(), start.args[1].to())
+        {
             commands.entity(entity).insert(Walk { task: start.task, goal, speed });
         }
     }
 }
 
-fn walk(mut commands: Commands, time: Res<Time>, mut sims: ResMut<Sims>, mut walkers: Query<(Entity, &mut Place, &Walk)>) -> Result {
+fn walk(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut sims: ResMut<Sims>,
+    mut walkers: Query<(Entity, &mut Place, &Walk)>,
+) -> Result {
     for (entity, mut place, walk) in &mut walkers {
         let (left, stride) = (walk.goal - place.0, walk.speed * time.delta_secs());
         place.0 += left.clamp(-stride, stride);
@@ -64,7 +79,11 @@ fn walk(mut commands: Commands, time: Res<Time>, mut sims: ResMut<Sims>, mut wal
     Ok(())
 }
 
-fn narrate(time: Res<Time>, mut changes: MessageReader<StateChanged>, mut calls: MessageReader<AnticsCommand>) {
+fn narrate(
+    time: Res<Time>,
+    mut changes: MessageReader<StateChanged>,
+    mut calls: MessageReader<AnticsCommand>,
+) {
     let now = time.elapsed_secs();
     changes.read().for_each(|change| println!("{now:5.1} s  now in {}", change.to.join(", ")));
     calls.read().for_each(|call| println!("{now:5.1} s  {} {:?}", call.name, call.args));
@@ -73,10 +92,17 @@ fn narrate(time: Res<Time>, mut changes: MessageReader<StateChanged>, mut calls:
 fn game() -> App {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin { file_path: folder.into(), ..Default::default() }))
-        .add_plugins(AnticsPlugin::default())
-        .add_systems(Startup, add_guard)
-        .add_systems(FixedUpdate, (look.before(AnticsSystems), (take_tasks, walk, narrate).chain().after(AnticsSystems)));
+    app.add_plugins((
+        TaskPoolPlugin::default(),
+        TimePlugin,
+        AssetPlugin { file_path: folder.into(), ..Default::default() },
+    ))
+    .add_plugins(AnticsPlugin::default())
+    .add_systems(Startup, add_guard)
+    .add_systems(
+        FixedUpdate,
+        (look.before(AnticsSystems), (take_tasks, walk, narrate).chain().after(AnticsSystems)),
+    );
     app
 }
 
@@ -87,7 +113,7 @@ fn main() -> AppExit {
 #[test]
 fn the_guard_hunts_searches_and_calms_down() {
     let (mut app, mut states) = (game(), Vec::<String>::new());
-    let pace = |millis| bevy_time::TimeUpdateStrategy::ManualDuration(Duration::from_millis(millis));
+    let pace = |millis| bevy::time::TimeUpdateStrategy::ManualDuration(Duration::from_millis(millis));
     app.insert_resource(pace(0));
     while app.world().resource::<Assets<bevy_antics::AnticsModel>>().is_empty() {
         app.update();
@@ -95,7 +121,8 @@ fn the_guard_hunts_searches_and_calms_down() {
     app.insert_resource(pace(20));
     for _ in 0..1000 {
         app.update();
-        states.extend_from_slice(app.world_mut().query::<&AnticsAgent>().single(app.world()).unwrap().states());
+        states
+            .extend_from_slice(app.world_mut().query::<&AnticsAgent>().single(app.world()).unwrap().states());
         states.dedup();
     }
     assert_eq!(states, ["Calm", "Hunt", "Search", "Calm"]);

@@ -42,7 +42,12 @@ impl AssetLoader for Loader {
     type Error = BevyError;
 
     /// The compiler cannot wait for a file, so it runs again once those that it missed have been read.
-    async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<AnticsModel, BevyError> {
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<AnticsModel, BevyError> {
         let (mut text, mut files) = (Vec::new(), HashMap::<String, Result<Vec<u8>, String>>::new());
         reader.read_to_end(&mut text).await?;
         loop {

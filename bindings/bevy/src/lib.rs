@@ -43,6 +43,9 @@ impl Plugin for AnticsPlugin {
             .add_message::<TaskAborted>()
             .add_message::<AnticsError>()
             .add_observer(systems::leave)
-            .add_systems(FixedUpdate, (systems::reload, systems::give, systems::tick).chain().in_set(AnticsSystems));
+            .add_systems(
+                FixedUpdate,
+                (systems::reload, systems::give, systems::tick).chain().in_set(AnticsSystems),
+            );
     }
 }

@@ -60,16 +60,28 @@ impl Sims {
         let (mut names, mut aborts, mut edition) = (HashMap::new(), Vec::new(), None);
         if let Some(old) = self.index(&model).map(|index| self.all.remove(index)) {
             (names, aborts, edition) = (old.names, old.aborts, old.edition);
-            names.extend(old.entities.iter().filter_map(|(&agent, &entity)| Some((entity, old.sim.name(agent).ok()?))));
+            names.extend(
+                old.entities.iter().filter_map(|(&agent, &entity)| Some((entity, old.sim.name(agent).ok()?))),
+            );
             aborts.extend(old.sim.tasks().into_iter().filter_map(|start| match start {
                 Out::Start { agent, task, .. } => Some((old.entities.get(&agent).copied(), task)),
                 _ => None,
             }));
         }
-        let untold = sim.drain().into_iter().filter(|out| !matches!(out, Out::Start { .. } | Out::Abort { .. }));
+        let untold =
+            sim.drain().into_iter().filter(|out| !matches!(out, Out::Start { .. } | Out::Abort { .. }));
         let starts = untold.chain(sim.tasks()).collect();
         self.serials += 1;
-        self.all.push(Running { sim, model, edition, serial: self.serials, entities: BTreeMap::new(), names, starts, aborts });
+        self.all.push(Running {
+            sim,
+            model,
+            edition,
+            serial: self.serials,
+            entities: BTreeMap::new(),
+            names,
+            starts,
+            aborts,
+        });
     }
 
     /// Ends a model's sim. Despawn its entities too, or they start another.
@@ -90,6 +102,8 @@ impl Sims {
 
     fn answer(&mut self, call: impl Fn(&mut Sim) -> antics::Result<bool>) -> antics::Result<bool> {
         let mut answers = self.all.iter_mut().map(|running| call(&mut running.sim));
-        answers.find(|answer| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::Foreign)).unwrap_or(Ok(false))
+        answers
+            .find(|answer| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::Foreign))
+            .unwrap_or(Ok(false))
     }
 }

@@ -11,7 +11,9 @@ use bevy_time::Time;
 
 use crate::agent::Request;
 use crate::sims::Running;
-use crate::{AnticsAgent, AnticsCommand, AnticsError, AnticsModel, Sims, StateChanged, TaskAborted, TaskStarted};
+use crate::{
+    AnticsAgent, AnticsCommand, AnticsError, AnticsModel, Sims, StateChanged, TaskAborted, TaskStarted,
+};
 
 #[derive(SystemParam)]
 pub struct Post<'w> {
@@ -32,15 +34,25 @@ impl Post<'_> {
         let entity = |agent| running.entities.get(&agent).copied();
         match out {
             Out::Transition { agent, from, to, .. } => {
-                let Some((entity, mut own)) = entity(agent).and_then(|entity| Some((entity, agents.get_mut(entity).ok()?))) else { return };
+                let Some((entity, mut own)) =
+                    entity(agent).and_then(|entity| Some((entity, agents.get_mut(entity).ok()?)))
+                else {
+                    return;
+                };
                 if let Ok(states) = running.sim.states(agent) {
                     own.states = states.into_iter().map(String::from).collect();
                 }
                 self.changes.write(StateChanged { entity, from, to });
             }
-            Out::Command { agent, name, args, .. } => _ = self.commands.write(AnticsCommand { entity: entity(agent), agent, name, args }),
-            Out::Start { agent, task, name, args, .. } => _ = self.starts.write(TaskStarted { entity: entity(agent), agent, task, name, args }),
-            Out::Abort { agent, task, .. } => _ = self.aborts.write(TaskAborted { entity: entity(agent), task }),
+            Out::Command { agent, name, args, .. } => {
+                _ = self.commands.write(AnticsCommand { entity: entity(agent), agent, name, args })
+            }
+            Out::Start { agent, task, name, args, .. } => {
+                _ = self.starts.write(TaskStarted { entity: entity(agent), agent, task, name, args })
+            }
+            Out::Abort { agent, task, .. } => {
+                _ = self.aborts.write(TaskAborted { entity: entity(agent), task })
+            }
             Out::Print { text, .. } => log::info!("{text}"),
             Out::Fault { agent, message, .. } => self.error(entity(agent), message),
             Out::Broken { message, .. } => self.error(None, message),
@@ -74,7 +86,13 @@ pub fn reload(mut sims: ResMut<Sims>, assets: Res<Assets<AnticsModel>>, mut post
 }
 
 /// Starts what is new, and passes on what the components have been given.
-pub fn give(mut sims: ResMut<Sims>, assets: Res<Assets<AnticsModel>>, mut agents: Query<(Entity, &mut AnticsAgent)>, mut failed: Local<Vec<u64>>, mut post: Post) {
+pub fn give(
+    mut sims: ResMut<Sims>,
+    assets: Res<Assets<AnticsModel>>,
+    mut agents: Query<(Entity, &mut AnticsAgent)>,
+    mut failed: Local<Vec<u64>>,
+    mut post: Post,
+) {
     for (entity, mut own) in &mut agents {
         let own = own.bypass_change_detection();
         if sims.index(&own.model).is_none()
@@ -114,7 +132,11 @@ fn catch_up(running: &mut Running, agents: &mut Query<&mut AnticsAgent>, post: &
         let now = states.as_deref().unwrap_or_default();
         if own.states != now {
             let to: Vec<_> = now.iter().map(|&state| state.to_owned()).collect();
-            post.changes.write(StateChanged { entity, from: std::mem::replace(&mut own.states, to.clone()), to });
+            post.changes.write(StateChanged {
+                entity,
+                from: std::mem::replace(&mut own.states, to.clone()),
+                to,
+            });
         }
         if states.is_err() {
             own.id = None;

@@ -4,11 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_antics::*;
-use bevy_app::prelude::*;
-use bevy_asset::prelude::*;
-use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy, Virtual};
 
 const GUARD: &str = include_str!("../../../examples/guard.antics");
 
@@ -17,7 +15,8 @@ fn app(folder: &Path) -> App {
     let (mut app, step) = (App::new(), Duration::from_secs_f64(1.0 / 60.0));
     let assets = AssetPlugin { file_path: folder.to_str().unwrap().into(), ..Default::default() };
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, AnticsPlugin { seed: 7 }));
-    app.insert_resource(Time::<Fixed>::from_duration(step)).insert_resource(TimeUpdateStrategy::ManualDuration(step));
+    app.insert_resource(Time::<Fixed>::from_duration(step))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(step));
     app.update();
     app
 }
@@ -55,7 +54,8 @@ fn told<M: Message>(app: &mut App) -> Vec<M> {
 
 fn with_a_guard() -> (App, Handle<AnticsModel>, Entity) {
     let mut app = app(Path::new("."));
-    let handle = app.world_mut().resource_mut::<Assets<AnticsModel>>().add(antics::Model::compile(GUARD).unwrap());
+    let handle =
+        app.world_mut().resource_mut::<Assets<AnticsModel>>().add(antics::Model::compile(GUARD).unwrap());
     let guard = app.world_mut().spawn(AnticsAgent::new(handle.clone(), "Guard")).id();
     agent(&mut app, guard).send("noise", &[[3.0, 4.0].into()]);
     app.update();
@@ -64,8 +64,11 @@ fn with_a_guard() -> (App, Handle<AnticsModel>, Entity) {
 
 #[test]
 fn the_hashes_are_those_of_the_command_line() {
-    let Some(gallery) = std::env::var_os("ANTICS_GALLERY") else { return eprintln!("skipped: ANTICS_GALLERY is not set") };
-    let (mut app, hashes) = (app(Path::new(&gallery)), fs::read_to_string(Path::new(&gallery).join("hashes.txt")).unwrap());
+    let Some(gallery) = std::env::var_os("ANTICS_GALLERY") else {
+        return eprintln!("skipped: ANTICS_GALLERY is not set");
+    };
+    let (mut app, hashes) =
+        (app(Path::new(&gallery)), fs::read_to_string(Path::new(&gallery).join("hashes.txt")).unwrap());
     assert!(hashes.lines().count() > 5);
     for (name, hash) in hashes.lines().map(|line| line.split_once(' ').unwrap()) {
         let handle = load(&mut app, &format!("{name}.antics"));
@@ -79,7 +82,9 @@ fn the_hashes_are_those_of_the_command_line() {
 #[test]
 fn messages_tell_of_states_tasks_and_commands() {
     let (mut app, _, guard) = with_a_guard();
-    let changes = told::<StateChanged>(&mut app).into_iter().map(|it| format!("{}>{}", it.from.concat(), it.to.concat()));
+    let changes = told::<StateChanged>(&mut app)
+        .into_iter()
+        .map(|it| format!("{}>{}", it.from.concat(), it.to.concat()));
     assert_eq!(Vec::from_iter(changes), [">Calm", "Calm>Search"]);
     let [start] = &told::<TaskStarted>(&mut app)[..] else { panic!() };
     assert_eq!((start.entity, &*start.name), (Some(guard), "move_to"));
@@ -99,17 +104,22 @@ fn a_despawned_entity_takes_its_agent_along_and_paused_time_stands_still() {
     app.world_mut().resource_mut::<Time<Virtual>>().pause();
     (0..5).for_each(|_| app.update());
     let sims = sims(&mut app);
-    assert_eq!((sims.get(&handle).unwrap().agents("Guard").unwrap().len(), sims.get(&handle).unwrap().now()), (0, 2));
+    assert_eq!(
+        (sims.get(&handle).unwrap().agents("Guard").unwrap().len(), sims.get(&handle).unwrap().now()),
+        (0, 2)
+    );
 }
 
 #[test]
 fn a_save_is_resumed_under_the_same_entities_and_one_agent_under_a_new_one() {
     let (mut app, handle, guard) = with_a_guard();
     let id = agent(&mut app, guard).id().unwrap();
-    let (whole, alone) = sims(&mut app).get(&handle).map(|sim| (sim.save(), sim.save_agent(id).unwrap())).unwrap();
+    let (whole, alone) =
+        sims(&mut app).get(&handle).map(|sim| (sim.save(), sim.save_agent(id).unwrap())).unwrap();
     agent(&mut app, guard).set("sees_player", true);
     app.update();
-    let (hunt, (sim, _)) = (told::<TaskStarted>(&mut app).pop().unwrap(), model(&app, &handle).resume(&whole).unwrap());
+    let (hunt, (sim, _)) =
+        (told::<TaskStarted>(&mut app).pop().unwrap(), model(&app, &handle).resume(&whole).unwrap());
     sims(&mut app).insert(handle.clone(), sim);
     let twin = app.world_mut().spawn(AnticsAgent::from_save(handle, alone)).id();
     app.update();
@@ -156,5 +166,8 @@ fn saving_a_model_or_a_file_that_it_uses_reloads_it() {
     write("pace.antics", "fn ready() -> bool { true }");
     until(&mut app, |app| agent(app, entity).states() == ["Done"]);
     let (id, sims) = (agent(&mut app, entity).id().unwrap(), sims(&mut app));
-    assert_eq!(sims.get(&handle).unwrap().get::<i32>(id, "age").unwrap() as u32, sims.get(&handle).unwrap().now());
+    assert_eq!(
+        sims.get(&handle).unwrap().get::<i32>(id, "age").unwrap() as u32,
+        sims.get(&handle).unwrap().now()
+    );
 }

@@ -247,7 +247,9 @@ impl AnticsAgent {
 
 impl AnticsAgent {
     fn seat(&self) -> Outcome<&(Rc<Batch>, Rc<Member>)> {
-        self.seat.as_ref().ok_or_else(|| Mistake("this AnticsAgent has not started: it needs a model, and to be in the tree".into()))
+        self.seat.as_ref().ok_or_else(|| {
+            Mistake("this AnticsAgent has not started: it needs a model, and to be in the tree".into())
+        })
     }
 
     pub fn agent(&self) -> Outcome<Agent> {
@@ -295,7 +297,8 @@ impl AnticsAgent {
 
     fn try_to_join(&mut self) -> Outcome<()> {
         let (batch, machine) = (self.find_batch()?, self.machine_name());
-        let (args, inputs) = (Optional(self.arguments.to_variant()).arguments()?, self.settings.values(INPUTS)?);
+        let (args, inputs) =
+            (Optional(self.arguments.to_variant()).arguments()?, self.settings.values(INPUTS)?);
         let mut run = batch.run.lock();
         if self.keep_history && run.history == 0 {
             checked(run.keep_history(HISTORY));
@@ -321,13 +324,18 @@ impl AnticsAgent {
     fn find_batch(&self) -> Outcome<Rc<Batch>> {
         let (mut model, parent) = (self.model.clone().ok_or("it has no model")?, self.base().get_parent());
         let above = std::iter::successors(parent.clone(), |node| node.get_parent());
-        if let Some(batch) = above.filter_map(|node| node.try_cast::<AnticsWorld>().ok()).find_map(|mut world| world.bind_mut().batch_of(&model)) {
+        if let Some(batch) = above
+            .filter_map(|node| node.try_cast::<AnticsWorld>().ok())
+            .find_map(|mut world| world.bind_mut().batch_of(&model))
+        {
             return Ok(batch);
         }
         let mut recipe = model.bind().recipe.clone();
         recipe.params.extend(self.settings.values(PARAMS)?);
         for (param, property) in self.settings.bindings(BOUND_PARAMS) {
-            recipe.params.push((param, Property::new(&property).read(parent.as_ref().ok_or("it has no parent")?)?));
+            recipe
+                .params
+                .push((param, Property::new(&property).read(parent.as_ref().ok_or("it has no parent")?)?));
         }
         let mut model = model.bind_mut();
         model.batches.retain(|batch| batch.strong_count() > 0);
@@ -335,7 +343,13 @@ impl AnticsAgent {
         if let Some(batch) = model.batches.iter().filter_map(|batch| batch.upgrade()).find(is_like) {
             return Ok(batch);
         }
-        let batch = Batch::new(recipe.model()?.start(self.seed as u64)?, recipe, self.seed, None, self.base().get_tree());
+        let batch = Batch::new(
+            recipe.model()?.start(self.seed as u64)?,
+            recipe,
+            self.seed,
+            None,
+            self.base().get_tree(),
+        );
         model.batches.push(Rc::downgrade(&batch));
         Ok(batch)
     }

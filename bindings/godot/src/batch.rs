@@ -57,12 +57,20 @@ fn node(id: InstanceId) -> Option<Gd<Node>> {
 }
 
 impl Batch {
-    pub fn new(sim: Sim, recipe: Recipe, seed: i64, world: Option<InstanceId>, mut tree: Gd<SceneTree>) -> Rc<Batch> {
+    pub fn new(
+        sim: Sim,
+        recipe: Recipe,
+        seed: i64,
+        world: Option<InstanceId>,
+        mut tree: Gd<SceneTree>,
+    ) -> Rc<Batch> {
         let (params, mut run) = (recipe.params.clone(), Run::new(sim, recipe));
         run.is_driven = true;
         Rc::new_cyclic(|batch: &std::rc::Weak<Batch>| {
             let batch = batch.clone();
-            let step = Callable::from_fn("step", move |_| batch.upgrade().into_iter().for_each(|batch| batch.step()));
+            let step = Callable::from_fn("step", move |_| {
+                batch.upgrade().into_iter().for_each(|batch| batch.step())
+            });
             tree.connect("physics_frame", &step);
             let (members, leavers, tasks, unmet, jumps, reloads) = Default::default();
             let (run, tree) = (Shared::new(run), tree.instance_id());
@@ -176,7 +184,11 @@ impl Batch {
         drop(run);
         for member in self.all() {
             let states = self.run.lock().sim.states(member.agent.get()).map(|states| states.join(", "));
-            let Some((states, mut node)) = states.ok().zip(Gd::<AnticsAgent>::try_from_instance_id(member.node).ok()) else { continue };
+            let Some((states, mut node)) =
+                states.ok().zip(Gd::<AnticsAgent>::try_from_instance_id(member.node).ok())
+            else {
+                continue;
+            };
             node.bind_mut().rebind();
             let before = member.told.replace(states.clone());
             if before != states {
@@ -196,13 +208,21 @@ impl Batch {
                 if let Some(member) = self.members.borrow().get(&agent) {
                     member.told.replace(self.run.lock().sim.states(agent).unwrap_or_default().join(", "));
                 }
-                self.signal(agent, "state_changed", &[from.join(", ").to_variant(), to.join(", ").to_variant()]);
+                self.signal(
+                    agent,
+                    "state_changed",
+                    &[from.join(", ").to_variant(), to.join(", ").to_variant()],
+                );
             }
             Out::Command { agent, name, args: values, .. } => {
                 self.signal(agent, "command", &[name.to_variant(), args(&values).to_variant()]);
             }
-            Out::Fault { agent, message, .. } => _ = self.signal(agent, "faulted", &[placed(&message).to_variant()]),
-            Out::Start { agent, task, name, args: values, .. } => self.start(agent, task, &name, args(&values)),
+            Out::Fault { agent, message, .. } => {
+                _ = self.signal(agent, "faulted", &[placed(&message).to_variant()])
+            }
+            Out::Start { agent, task, name, args: values, .. } => {
+                self.start(agent, task, &name, args(&values))
+            }
             Out::Abort { task, .. } => {
                 let found = self.tasks.borrow_mut().remove(&task);
                 found.into_iter().for_each(abort);
@@ -229,15 +249,23 @@ impl Batch {
         let owner = member.as_ref().map(|member| member.node).or(self.world).filter(|&id| node(id).is_some());
         let handle = AnticsTask::new(&self.run, task, name);
         let Some(owner) = owner else {
- handle.bind().fail();
- return;
-};
+            handle.bind().fail();
+            return;
+        };
         self.tasks.borrow_mut().insert(task, (owner, handle.clone()));
-        if let Some(parent) = member.and_then(|member| member.parent()).filter(|parent| parent.has_method(name)) {
+        if let Some(parent) =
+            member.and_then(|member| member.parent()).filter(|parent| parent.has_method(name))
+        {
             AnticsTask::carry_out(handle, &parent, args);
-        } else if !self.signal(agent, "task_started", &[name.to_variant(), args.to_variant(), handle.to_variant()]) {
+        } else if !self.signal(
+            agent,
+            "task_started",
+            &[name.to_variant(), args.to_variant(), handle.to_variant()],
+        ) {
             if self.unmet.borrow_mut().insert(name.into()) {
-                output::error(format!("nothing carries out the task `{name}`; give the agent's parent a method of that name"));
+                output::error(format!(
+                    "nothing carries out the task `{name}`; give the agent's parent a method of that name"
+                ));
             }
             handle.bind().fail();
         }

@@ -26,9 +26,12 @@ impl Board {
     pub fn new(layer: Gd<TileMapLayer>, custom_data: &GString) -> Outcome<Board> {
         let tile_set = layer.get_tile_set().ok_or("its layer has no tile set")?;
         if tile_set.get_custom_data_layer_by_name(custom_data) < 0 {
-            return Err(Mistake(format!("its tile set has no custom data `{custom_data}`; add one of type String, with each tile's name in the model")));
+            return Err(Mistake(format!(
+                "its tile set has no custom data `{custom_data}`; add one of type String, with each tile's name in the model"
+            )));
         }
-        let (Rect2i { position: origin, size }, painted) = (layer.get_used_rect(), layer.get_tile_map_data_as_array());
+        let (Rect2i { position: origin, size }, painted) =
+            (layer.get_used_rect(), layer.get_tile_map_data_as_array());
         let (custom_data, brushes, shown) = (custom_data.clone(), Vec::new(), Vec::new());
         Ok(Board { layer, tile_set, custom_data, origin, size, painted, brushes, shown })
     }
@@ -47,27 +50,49 @@ impl Board {
     /// The kind of each painted cell.
     pub fn level(&self) -> Vec<([i32; 2], String)> {
         let Some(layer) = self.layer() else { return Vec::new() };
-        let kind = |cell| layer.get_cell_tile_data(cell).map(|data| data.get_custom_data(&self.custom_data).stringify().to_string());
-        layer.get_used_cells().iter_shared().map(|cell| ((cell - self.origin).to_array(), kind(cell).unwrap_or_default())).collect()
+        let kind = |cell| {
+            layer
+                .get_cell_tile_data(cell)
+                .map(|data| data.get_custom_data(&self.custom_data).stringify().to_string())
+        };
+        layer
+            .get_used_cells()
+            .iter_shared()
+            .map(|cell| ((cell - self.origin).to_array(), kind(cell).unwrap_or_default()))
+            .collect()
     }
 
     /// Notes what the layer shows, in the terms of this sim's model. A tile with no kind counts as its first.
     pub fn fit(&mut self, sim: &Sim) {
         let mut kinds = HashMap::new();
         for id in (0..self.tile_set.get_source_count()).map(|index| self.tile_set.get_source_id(index)) {
-            let Some(atlas) = self.tile_set.get_source(id).and_then(|it| it.try_cast::<TileSetAtlasSource>().ok()) else { continue };
+            let Some(atlas) =
+                self.tile_set.get_source(id).and_then(|it| it.try_cast::<TileSetAtlasSource>().ok())
+            else {
+                continue;
+            };
             for place in (0..atlas.get_tiles_count()).map(|index| atlas.get_tile_id(index)) {
-                let kind = atlas.get_tile_data(place, 0).map(|data| data.get_custom_data(&self.custom_data).stringify().to_string());
+                let kind = atlas
+                    .get_tile_data(place, 0)
+                    .map(|data| data.get_custom_data(&self.custom_data).stringify().to_string());
                 kinds.entry(kind.unwrap_or_default()).or_insert((id, place));
             }
         }
         let (tiles, [width, height]) = (sim.model().tiles(), sim.size().unwrap_or_default());
         self.brushes = tiles.iter().map(|tile| kinds.get(tile.name()).copied()).collect();
         for (tile, _) in tiles.iter().zip(&self.brushes).skip(1).filter(|(_, brush)| brush.is_none()) {
-            output::warn(format!("the tile set has no tile whose `{}` is `{}`, so that is not drawn", self.custom_data, tile.name()));
+            output::warn(format!(
+                "the tile set has no tile whose `{}` is `{}`, so that is not drawn",
+                self.custom_data,
+                tile.name()
+            ));
         }
         self.shown = vec![None; (width * height) as usize];
-        for ([x, y], kind) in self.level().into_iter().filter(|&([x, y], _)| (0..width).contains(&x) && (0..height).contains(&y)) {
+        for ([x, y], kind) in self
+            .level()
+            .into_iter()
+            .filter(|&([x, y], _)| (0..width).contains(&x) && (0..height).contains(&y))
+        {
             let index = tiles.iter().position(|tile| tile.name() == kind || kind.is_empty());
             self.shown[(y * width + x) as usize] = index.map(|index| index as u8);
         }

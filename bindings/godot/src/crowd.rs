@@ -29,7 +29,8 @@ pub struct Crowds(Vec<(String, Vec<Drawn>)>);
 
 fn disc([red, green, blue]: [u8; 3]) -> Option<Gd<Image>> {
     let pixel = |index: i32| {
-        let far = Vector2::new((index % DISC) as f32 + 0.5, (index / DISC) as f32 + 0.5).distance_to(Vector2::splat(DISC as f32 / 2.0));
+        let far = Vector2::new((index % DISC) as f32 + 0.5, (index / DISC) as f32 + 0.5)
+            .distance_to(Vector2::splat(DISC as f32 / 2.0));
         [red, green, blue, ((0.44 * DISC as f32 - far).clamp(0.0, 1.0) * 255.0) as u8]
     };
     let pixels: PackedByteArray = (0..DISC * DISC).flat_map(pixel).collect();
@@ -37,10 +38,12 @@ fn disc([red, green, blue]: [u8; 3]) -> Option<Gd<Image>> {
 }
 
 fn square(size: Vector2) -> Gd<ArrayMesh> {
-    let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(Vector2::from_array);
+    let corners =
+        [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(Vector2::from_array);
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    let points: PackedVector2Array = corners.iter().map(|corner| (*corner - Vector2::splat(0.5)) * size).collect();
+    let points: PackedVector2Array =
+        corners.iter().map(|corner| (*corner - Vector2::splat(0.5)) * size).collect();
     arrays.set(ArrayType::VERTEX.to_index(), &points.to_variant());
     arrays.set(ArrayType::TEX_UV.to_index(), &PackedVector2Array::from(&corners[..]).to_variant());
     let mut mesh = ArrayMesh::new_gd();
@@ -51,11 +54,14 @@ fn square(size: Vector2) -> Gd<ArrayMesh> {
 impl Crowds {
     pub fn new(run: &Run, board: Option<&Board>) -> Crowds {
         let side = board.map_or(SIDE, |board| board.tile_set.get_tile_size().to_vector2());
-        let (model, mesh, mut sheets) = (run.sim.model(), square(Vector2::splat(side.x.min(side.y))), HashMap::new());
+        let (model, mesh, mut sheets) =
+            (run.sim.model(), square(Vector2::splat(side.x.min(side.y))), HashMap::new());
         let mut sprite = |look: &Look| {
-            let (file, [left, top, width, height]) = look.sprite().map(|(file, part)| (file, part.map(|it| it as i32)))?;
+            let (file, [left, top, width, height]) =
+                look.sprite().map(|(file, part)| (file, part.map(|it| it as i32)))?;
             let sheet = sheets.entry(file.to_owned()).or_insert_with(|| {
-                let (bytes, mut image) = (source::read(&run.recipe.source.lock().beside(file)).ok()?, Image::new_gd());
+                let (bytes, mut image) =
+                    (source::read(&run.recipe.source.lock().beside(file)).ok()?, Image::new_gd());
                 (image.load_png_from_buffer(&bytes.into()) == godot::global::Error::OK).then_some(image)
             });
             sheet.as_ref()?.get_region(Rect2i::from_components(left, top, width, height))
@@ -74,20 +80,29 @@ impl Crowds {
     }
 
     pub fn meshes(&self) -> Vec<Drawn> {
-        self.0.iter().flat_map(|(_, states)| states).filter(|(crowd, _)| crowd.get_visible_instance_count() > 0).cloned().collect()
+        self.0
+            .iter()
+            .flat_map(|(_, states)| states)
+            .filter(|(crowd, _)| crowd.get_visible_instance_count() > 0)
+            .cloned()
+            .collect()
     }
 
     /// With no sim, it shows nobody.
     pub fn show(&mut self, sim: Option<&Sim>, board: Option<&Board>) {
-        let (origin, side) = board.map_or((Vector2i::ZERO, SIDE), |it| (it.origin, it.tile_set.get_tile_size().to_vector2()));
-        let skewed = board.filter(|board| board.tile_set.get_tile_shape() != TileShape::SQUARE).and_then(Board::layer);
+        let (origin, side) =
+            board.map_or((Vector2i::ZERO, SIDE), |it| (it.origin, it.tile_set.get_tile_size().to_vector2()));
+        let skewed =
+            board.filter(|board| board.tile_set.get_tile_shape() != TileShape::SQUARE).and_then(Board::layer);
         let centre = |cell: [i32; 2]| match (&skewed, origin + Vector2i::from_array(cell)) {
             (Some(layer), cell) => layer.map_to_local(cell),
             (None, cell) => (cell.to_vector2() + Vector2::splat(0.5)) * side,
         };
         for (machine, states) in &mut self.0 {
             let mut buffers = vec![Vec::new(); states.len()];
-            let crowd = sim.and_then(|sim| sim.positions(machine).ok().zip(sim.state_indices(machine).ok())).unwrap_or_default();
+            let crowd = sim
+                .and_then(|sim| sim.positions(machine).ok().zip(sim.state_indices(machine).ok()))
+                .unwrap_or_default();
             for (Vector2 { x, y }, state) in crowd.0.into_iter().map(centre).zip(crowd.1) {
                 buffers[state as usize].extend([1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, y]);
             }

@@ -27,7 +27,8 @@ pub struct Settings {
 impl Settings {
     /// Gives whether it is such a property.
     pub fn set(&mut self, name: &str, value: &Variant) -> bool {
-        let is_ours = [PARAMS, INPUTS, BOUND_PARAMS, BOUND_INPUTS].iter().any(|group| name.starts_with(group));
+        let is_ours =
+            [PARAMS, INPUTS, BOUND_PARAMS, BOUND_INPUTS].iter().any(|group| name.starts_with(group));
         if is_ours && self.defaults.get(name) == Some(value) {
             self.chosen.remove(name);
         } else if is_ours {
@@ -43,7 +44,11 @@ impl Settings {
     /// An array is copied, since the inspector changes it in place.
     pub fn default(&self, name: &str) -> Option<Variant> {
         let value = self.defaults.get(name)?;
-        Some(value.try_to::<VarArray>().map_or_else(|_| value.clone(), |array| array.duplicate_deep().to_variant()))
+        Some(
+            value
+                .try_to::<VarArray>()
+                .map_or_else(|_| value.clone(), |array| array.duplicate_deep().to_variant()),
+        )
     }
 
     fn within<'a>(&'a self, group: &'a str) -> impl Iterator<Item = (String, &'a Variant)> {
@@ -57,14 +62,21 @@ impl Settings {
     /// Each name with its property.
     pub fn bindings(&self, group: &str) -> Vec<(String, String)> {
         let all = self.within(group).filter(|(_, property)| !property.is_nil());
-        all.map(|(name, property)| (name, property.stringify().to_string().trim().to_owned())).filter(|it| !it.1.is_empty()).collect()
+        all.map(|(name, property)| (name, property.stringify().to_string().trim().to_owned()))
+            .filter(|it| !it.1.is_empty())
+            .collect()
     }
 
     /// With no machine, it lists only the params. While the model has a mistake, what was chosen is still stored.
     pub fn list(&mut self, model: Option<&Gd<AnticsModel>>, machine: Option<&str>) -> Vec<PropertyInfo> {
-        let mut list = model.and_then(|model| model.bind().recipe.model().ok()).map(|model| self.declared(&model, machine)).unwrap_or_default();
-        let others = self.chosen.iter().filter(|(name, _)| !list.iter().any(|it| it.property_name == name.as_str()));
-        let others: Vec<_> = others.map(|(name, value)| property(name, value.get_type(), PropertyHintInfo::none())).collect();
+        let mut list = model
+            .and_then(|model| model.bind().recipe.model().ok())
+            .map(|model| self.declared(&model, machine))
+            .unwrap_or_default();
+        let others =
+            self.chosen.iter().filter(|(name, _)| !list.iter().any(|it| it.property_name == name.as_str()));
+        let others: Vec<_> =
+            others.map(|(name, value)| property(name, value.get_type(), PropertyHintInfo::none())).collect();
         list.extend(others);
         for property in list.iter_mut().filter(|it| self.chosen.contains_key(&it.property_name.to_string())) {
             property.usage |= PropertyUsageFlags::STORAGE;
@@ -105,7 +117,11 @@ fn hinted(hint: PropertyHint, text: String) -> PropertyHintInfo {
 }
 
 fn property(name: &str, variant_type: VariantType, hint_info: PropertyHintInfo) -> PropertyInfo {
-    let any = if variant_type == VariantType::NIL { PropertyUsageFlags::NIL_IS_VARIANT } else { PropertyUsageFlags::NONE };
+    let any = if variant_type == VariantType::NIL {
+        PropertyUsageFlags::NIL_IS_VARIANT
+    } else {
+        PropertyUsageFlags::NONE
+    };
     let (class_name, usage) = (StringName::default(), PropertyUsageFlags::EDITOR | any);
     PropertyInfo { variant_type, class_name, property_name: name.into(), hint_info, usage }
 }
@@ -129,19 +145,26 @@ fn control(declared: &Declaration) -> (VariantType, PropertyHintInfo) {
     let suffix = if name == "duration" { "suffix:ticks" } else { "" };
     let item = name.strip_prefix("list<").and_then(|rest| rest.strip_suffix('>')).map(variant_type);
     match (declared.range(), item) {
-        _ if !declared.choices().is_empty() => (VariantType::STRING, hinted(PropertyHint::ENUM, declared.choices().join(","))),
+        _ if !declared.choices().is_empty() => {
+            (VariantType::STRING, hinted(PropertyHint::ENUM, declared.choices().join(",")))
+        }
         (Some(range), _) => {
             let step = if ty == VariantType::FLOAT { 0.001 } else { 1.0 };
             (ty, hinted(PropertyHint::RANGE, format!("{},{},{step},{suffix}", range.start(), range.end())))
         }
-        (_, Some(item)) if item != VariantType::NIL => (ty, hinted(PropertyHint::TYPE_STRING, format!("{}:", item.ord()))),
+        (_, Some(item)) if item != VariantType::NIL => {
+            (ty, hinted(PropertyHint::TYPE_STRING, format!("{}:", item.ord())))
+        }
         _ => (ty, hinted(PropertyHint::NONE, suffix.into())),
     }
 }
 
 /// For the scene dock.
 pub fn warnings(model: Option<&Gd<AnticsModel>>) -> PackedStringArray {
-    model.map_or_else(|| crate::value::texts(["Give it an .antics file as its Model."]), |model| model.bind().errors())
+    model.map_or_else(
+        || crate::value::texts(["Give it an .antics file as its Model."]),
+        |model| model.bind().errors(),
+    )
 }
 
 /// Looks at a model's files. Gives whether it, or its mistakes, are other than when it was `seen`.

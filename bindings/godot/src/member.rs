@@ -64,7 +64,17 @@ impl Member {
         let (parent, shows_state, bindings, label) = Default::default();
         let told = sim.states(agent).unwrap_or_default().join(", ").into();
         let name = sim.name(agent).unwrap_or_default().into();
-        Member { node, parent, agent: agent.into(), name, told, is_new: true.into(), shows_state, bindings, label }
+        Member {
+            node,
+            parent,
+            agent: agent.into(),
+            name,
+            told,
+            is_new: true.into(),
+            shows_state,
+            bindings,
+            label,
+        }
     }
 
     pub fn parent(&self) -> Option<Gd<Node>> {
@@ -76,7 +86,8 @@ impl Member {
         let name = sim.name(self.agent.get()).unwrap_or_default();
         let machine = name.rsplit_once('#').map_or(&*name, |(machine, _)| machine);
         let binding = |(input, property): &(String, String)| {
-            let (key, names) = (checked(sim.model().key(machine, input))?, format!("`{input}` of {name} to `{property}`"));
+            let (key, names) =
+                (checked(sim.model().key(machine, input))?, format!("`{input}` of {name} to `{property}`"));
             Some(Binding { key, property: Property::new(property), names, last: None })
         };
         self.bindings.replace(pairs.iter().filter_map(binding).collect());
@@ -92,10 +103,16 @@ impl Member {
             if binding.last.as_ref() == Some(&value) {
                 continue;
             }
-            let set = |value| run.lock().sim.set(self.agent.get(), binding.key, value).map_err(|error| error.to_string());
+            let set = |value| {
+                run.lock().sim.set(self.agent.get(), binding.key, value).map_err(|error| error.to_string())
+            };
             match value.clone().and_then(set) {
                 Err(_) if value == Ok(Value::None) => {
-                    output::error(format!("cannot bind {}: {} has no such property, or it is null", binding.names, parent.get_name()));
+                    output::error(format!(
+                        "cannot bind {}: {} has no such property, or it is null",
+                        binding.names,
+                        parent.get_name()
+                    ));
                 }
                 Err(cause) => output::error(format!("cannot bind {}: {cause}", binding.names)),
                 Ok(()) => {}
@@ -108,10 +125,15 @@ impl Member {
     }
 
     pub fn update_label(&self, run: &Shared<Run>) {
-        let Some(mut parent) = self.parent().filter(|_| self.shows_state.get()) else { return self.remove_label() };
+        let Some(mut parent) = self.shows_state.get().then(|| self.parent()).flatten() else {
+            return self.remove_label();
+        };
         let text = run.lock().sim.states(self.agent.get()).unwrap_or_default().join(", ");
         let known = self.label.take().filter(|(label, _)| label.is_instance_valid());
-        let Some((mut label, shown)) = known.or_else(|| Some((add_label(&mut parent)?, String::new()))) else { return };
+        let Some((mut label, shown)) = known.or_else(|| Some((add_label(&mut parent)?, String::new())))
+        else {
+            return;
+        };
         if shown != text {
             label.set("text", &text.to_variant());
         }

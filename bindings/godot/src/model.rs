@@ -25,9 +25,15 @@ pub struct Recipe {
 impl Recipe {
     pub fn model(&self) -> Outcome<Model> {
         let source = self.source.lock();
-        let model = source.model.as_ref().ok_or_else(|| Mistake(format!("the model `{}` has not compiled", source.path)))?;
+        let model = source
+            .model
+            .as_ref()
+            .ok_or_else(|| Mistake(format!("the model `{}` has not compiled", source.path)))?;
         let model = model.with_threads(self.threads).with_strict(self.is_strict);
-        Ok(self.params.iter().try_fold(model, |model, (name, value)| model.with_param(name, value.clone()))?)
+        Ok(self
+            .params
+            .iter()
+            .try_fold(model, |model, (name, value)| model.with_param(name, value.clone()))?)
     }
 }
 
@@ -58,7 +64,8 @@ impl AnticsModel {
 
     /// A model from text. The files that it names are looked for beside `path`.
     #[func]
-    fn compile(text: GString, #[opt(default = "res://model.antics")] path: GString) -> Gd<AnticsModel> {
+    fn compile(text: GString, #[opt(default = "res://model.antics")] path: GString
+    ) -> Gd<AnticsModel> {
         let model = AnticsModel::new_gd();
         model.bind().recipe.source.lock().open(path.to_string(), Some(text.to_string()));
         model
@@ -120,7 +127,8 @@ impl AnticsModel {
     /// The names of a machine's leaves. [method AnticsSim.state_indices] points into these.
     #[func]
     fn states(&self, machine: GString) -> PackedStringArray {
-        let looks = checked(self.recipe.model()).and_then(|model| checked(model.states(&machine.to_string())));
+        let looks =
+            checked(self.recipe.model()).and_then(|model| checked(model.states(&machine.to_string())));
         texts(looks.iter().flatten().map(Look::name))
     }
 

@@ -30,8 +30,21 @@ pub struct Run {
 impl Run {
     pub fn new(sim: Sim, recipe: Recipe) -> Run {
         let edition = recipe.source.lock().edition;
-        let (reloads, jumps, losses, is_driven, is_recorded_by_node, history, reports_transitions, outs) = Default::default();
-        Run { sim, recipe, edition, reloads, jumps, losses, is_driven, is_recorded_by_node, history, reports_transitions, outs }
+        let (reloads, jumps, losses, is_driven, is_recorded_by_node, history, reports_transitions, outs) =
+            Default::default();
+        Run {
+            sim,
+            recipe,
+            edition,
+            reloads,
+            jumps,
+            losses,
+            is_driven,
+            is_recorded_by_node,
+            history,
+            reports_transitions,
+            outs,
+        }
     }
 
     pub fn follow_files(&mut self) {

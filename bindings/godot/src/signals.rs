@@ -8,9 +8,12 @@ use godot::prelude::*;
 /// Gives whether anything listened.
 pub fn emit(from: InstanceId, signal: &str, args: &[Variant]) -> bool {
     let emitter = || Gd::<Object>::try_from_instance_id(from).ok().filter(|it| !it.is_blocking_signals());
-    let Some(connections) = emitter().map(|emitter| emitter.get_signal_connection_list(signal)) else { return false };
+    let Some(connections) = emitter().map(|emitter| emitter.get_signal_connection_list(signal)) else {
+        return false;
+    };
     for connection in connections.iter_shared() {
-        let (callable, flags) = (connection.at("callable").to::<Callable>(), connection.at("flags").to::<i64>() as u64);
+        let (callable, flags) =
+            (connection.at("callable").to::<Callable>(), connection.at("flags").to::<i64>() as u64);
         let Some(mut emitter) = emitter() else { break };
         if !callable.is_valid() || !emitter.is_connected(signal, &callable) {
             continue;

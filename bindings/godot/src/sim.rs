@@ -94,7 +94,9 @@ impl AnticsSim {
     #[func]
     fn spawn_at(&self, machine: String, args: Optional, cell: Vector2i) -> String {
         let args = args.arguments();
-        self.ask(|sim| Ok(sim.spawn_at(&machine, &args?, cell.to_array()).and_then(|agent| sim.name(agent))?))
+        self.ask(|sim| {
+            Ok(sim.spawn_at(&machine, &args?, cell.to_array()).and_then(|agent| sim.name(agent))?)
+        })
     }
 
     /// Its exits run at once, and its tasks are aborted.
@@ -112,14 +114,24 @@ impl AnticsSim {
 
     /// It arrives in the next tick. `args` is an array, or the only argument.
     #[func]
-    fn send(&self, agent: String, event: String, #[opt(default = Optional::default())] args: Optional) -> bool {
+    fn send(
+        &self,
+        agent: String,
+        event: String,
+        #[opt(default = Optional::default())] args: Optional,
+    ) -> bool {
         let args = args.arguments();
         self.tell(|sim| Ok(sim.send(sim.agent(&agent)?, &event, &args?)?))
     }
 
     /// As [method send], to every agent of a machine.
     #[func]
-    fn send_all(&self, machine: String, event: String, #[opt(default = Optional::default())] args: Optional) -> bool {
+    fn send_all(
+        &self,
+        machine: String,
+        event: String,
+        #[opt(default = Optional::default())] args: Optional,
+    ) -> bool {
         let args = args.arguments();
         self.tell(|sim| Ok(sim.send_all(&machine, &event, &args?)?))
     }
@@ -199,7 +211,13 @@ impl AnticsSim {
     /// The cell of each of [method agents].
     #[func]
     fn positions(&self, machine: String) -> PackedVector2Array {
-        self.ask(|sim| Ok(sim.positions(&machine)?.into_iter().map(|[x, y]| Vector2::new(x as real, y as real)).collect()))
+        self.ask(|sim| {
+            Ok(sim
+                .positions(&machine)?
+                .into_iter()
+                .map(|[x, y]| Vector2::new(x as real, y as real))
+                .collect())
+        })
     }
 
     /// For each of [method agents], an index into [method AnticsModel.states].
@@ -230,7 +248,11 @@ impl AnticsSim {
     #[func]
     fn metrics(&self) -> VarDictionary {
         let sim = &self.run.lock().sim;
-        record(sim.metrics().into_iter().map(|(name, value)| (name, to_godot(&checked(value).unwrap_or_default(), sim))))
+        record(
+            sim.metrics()
+                .into_iter()
+                .map(|(name, value)| (name, to_godot(&checked(value).unwrap_or_default(), sim))),
+        )
     }
 
     /// The whole run. It loads in any edit of the model.
@@ -312,7 +334,9 @@ impl AnticsSim {
     /// Which rule fired on a tick, by default the last, and what stopped the others.
     #[func]
     fn why(&self, agent: String, #[opt(default = -1)] tick: i64) -> String {
-        self.ask(|sim| Ok(sim.why_named(&agent, if tick == -1 { sim.now() } else { count(tick)? })?.to_string()))
+        self.ask(|sim| {
+            Ok(sim.why_named(&agent, if tick == -1 { sim.now() } else { count(tick)? })?.to_string())
+        })
     }
 
     /// Writes a recording as it goes, which `antics studio` opens and follows.
@@ -330,17 +354,26 @@ impl AnticsSim {
 
 fn entry(out: &Out, sim: &Sim) -> Option<VarDictionary> {
     let who = |agent| ("agent", to_godot(&Value::Agent(agent), sim));
-    let call = |name: &String, args: &[Value]| [("name", name.to_variant()), ("args", all_to_godot(args, sim).to_variant())];
+    let call = |name: &String, args: &[Value]| {
+        [("name", name.to_variant()), ("args", all_to_godot(args, sim).to_variant())]
+    };
     let number = |task: &antics::Task| ("task", (task.number() as i64).to_variant());
     let (kind, fields) = match out {
-        Out::Command { agent, name, args, .. } => ("command", [&[who(*agent)][..], &call(name, args)].concat()),
-        Out::Start { agent, task, name, args, .. } => ("start", [[who(*agent), number(task)], call(name, args)].concat()),
-        Out::Abort { agent, task, .. } => ("abort", vec![who(*agent), number(task)]),
-        Out::Transition { agent, from, to, .. } => {
-            ("transition", vec![who(*agent), ("from", texts(from).to_variant()), ("to", texts(to).to_variant())])
+        Out::Command { agent, name, args, .. } => {
+            ("command", [&[who(*agent)][..], &call(name, args)].concat())
         }
+        Out::Start { agent, task, name, args, .. } => {
+            ("start", [[who(*agent), number(task)], call(name, args)].concat())
+        }
+        Out::Abort { agent, task, .. } => ("abort", vec![who(*agent), number(task)]),
+        Out::Transition { agent, from, to, .. } => (
+            "transition",
+            vec![who(*agent), ("from", texts(from).to_variant()), ("to", texts(to).to_variant())],
+        ),
         Out::Print { agent, text, .. } => ("print", vec![who(*agent), ("text", text.to_variant())]),
-        Out::Fault { agent, message, .. } => ("fault", vec![who(*agent), ("text", placed(message).to_variant())]),
+        Out::Fault { agent, message, .. } => {
+            ("fault", vec![who(*agent), ("text", placed(message).to_variant())])
+        }
         Out::Broken { message, .. } => ("broken", vec![("text", placed(message).to_variant())]),
         Out::RecordingFailed { text, .. } => ("recording_failed", vec![("text", text.to_variant())]),
         _ => return None,

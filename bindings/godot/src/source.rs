@@ -55,7 +55,11 @@ impl Source {
 
     /// The path of a file that the model names.
     pub fn beside(&self, name: &str) -> String {
-        GString::from(&self.path).get_base_dir().path_join(&name.replace('\\', "/")).simplify_path().to_string()
+        GString::from(&self.path)
+            .get_base_dir()
+            .path_join(&name.replace('\\', "/"))
+            .simplify_path()
+            .to_string()
     }
 
     /// It reports no mistake.
@@ -75,15 +79,16 @@ impl Source {
             read(&path)
         };
         let text = self.text.clone().map_or_else(|| read(self.path.clone()), |text| Ok(text.into()));
-        self.errors = match text.map(|text| Model::compile_with(&self.path, text, |name| read(self.beside(name)))) {
-            Ok(Ok(model)) => {
-                model.warnings().iter().for_each(|warning| output::warn(output::placed(warning)));
-                (self.model, self.edition) = (Some(model), self.edition + 1);
-                Vec::new()
-            }
-            Ok(Err(error)) => error.messages().iter().map(output::placed).collect(),
-            Err(_) => vec![format!("cannot read {}", self.path)],
-        };
+        self.errors =
+            match text.map(|text| Model::compile_with(&self.path, text, |name| read(self.beside(name)))) {
+                Ok(Ok(model)) => {
+                    model.warnings().iter().for_each(|warning| output::warn(output::placed(warning)));
+                    (self.model, self.edition) = (Some(model), self.edition + 1);
+                    Vec::new()
+                }
+                Ok(Err(error)) => error.messages().iter().map(output::placed).collect(),
+                Err(_) => vec![format!("cannot read {}", self.path)],
+            };
         self.errors.iter().for_each(output::error);
         (self.files, self.looked) = (files.into_inner(), Some(Instant::now()));
     }

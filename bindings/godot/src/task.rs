@@ -1,6 +1,7 @@
 //! A task that a script carries out.
 
 use std::cell::Cell;
+use std::sync::{Arc, Mutex, Weak};
 
 use antics::{Task, Value};
 use godot::prelude::*;
@@ -17,7 +18,8 @@ use crate::value::{self, Optional};
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct AnticsTask {
-    run: Shared<Run>,
+    /// Godot never frees the arguments of a method whose node was freed while it awaited.
+    run: Weak<Mutex<Run>>,
     task: Task,
     pub name: String,
     /// Those of the run when it started.
@@ -54,13 +56,22 @@ impl AnticsTask {
 
 impl AnticsTask {
     pub fn new(run: &Shared<Run>, task: Task, name: &str) -> Gd<AnticsTask> {
-        let (jumps, run) = (run.lock().jumps, run.clone());
-        Gd::from_init_fn(|base| AnticsTask { run, task, name: name.into(), jumps, is_aborted: false, is_answered: false.into(), base })
+        let (jumps, run) = (run.lock().jumps, Arc::downgrade(&run.0));
+        Gd::from_init_fn(|base| AnticsTask {
+            run,
+            task,
+            name: name.into(),
+            jumps,
+            is_aborted: false,
+            is_answered: false.into(),
+            base,
+        })
     }
 
     /// With none, it has failed.
     fn answer(&self, value: Option<Value>) -> Outcome<bool> {
-        let mut run = self.run.lock();
+        let Some(run) = self.run.upgrade().map(Shared) else { return Ok(false) };
+        let mut run = run.lock();
         let was_running = match value {
             _ if run.jumps != self.jumps || self.is_aborted || self.is_answered() => false,
             Some(value) => run.sim.finish(self.task, value)?,
@@ -77,10 +88,16 @@ impl AnticsTask {
     /// Takes what its method has returned. False fails a task that gives no `bool`, and so does a wrong value.
     fn conclude(&self, returned: &Variant) {
         let outcome = value::from_godot(returned).and_then(|value| match value {
-            Value::Bool(is_done) => self.answer(Some(value)).or_else(|_| self.answer(is_done.then_some(Value::None))),
+            Value::Bool(is_done) => {
+                self.answer(Some(value)).or_else(|_| self.answer(is_done.then_some(Value::None)))
+            }
             _ => self.answer(Some(value)),
         });
-        if checked(outcome.map_err(|Mistake(text)| Mistake(format!("the method `{}` returned a wrong value: {text}", self.name)))).is_none() {
+        if checked(outcome.map_err(|Mistake(text)| {
+            Mistake(format!("the method `{}` returned a wrong value: {text}", self.name))
+        }))
+        .is_none()
+        {
             self.fail();
         }
     }
@@ -95,7 +112,9 @@ impl AnticsTask {
         let returned = method.callv(&args);
         match returned.try_to::<Gd<Object>>() {
             Ok(mut waiting) if waiting.is_class("GDScriptFunctionState") => {
-                let done = move |args: &[&Variant]| this.bind().conclude(args.first().copied().unwrap_or(&Variant::nil()));
+                let done = move |args: &[&Variant]| {
+                    this.bind().conclude(args.first().copied().unwrap_or(&Variant::nil()))
+                };
                 waiting.connect("completed", &Callable::from_fn("conclude", done));
             }
             _ => this.bind().conclude(&returned),

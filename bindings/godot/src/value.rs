@@ -66,7 +66,14 @@ fn read(variant: &Variant, depth: usize, parts: &mut usize) -> Outcome<Value> {
     let mut inner = |part: Variant| read(&part, depth + 1, parts);
     macro_rules! packed {
         ($array:ty) => {
-            Value::List(variant.to::<$array>().as_slice().iter().map(|it| inner(it.to_variant())).collect::<Outcome<_>>()?)
+            Value::List(
+                variant
+                    .to::<$array>()
+                    .as_slice()
+                    .iter()
+                    .map(|it| inner(it.to_variant()))
+                    .collect::<Outcome<_>>()?,
+            )
         };
     }
     Ok(match variant.get_type() {
@@ -77,11 +84,15 @@ fn read(variant: &Variant, depth: usize, parts: &mut usize) -> Outcome<Value> {
             int.try_into().map_or(Value::Handle(int as u64), Value::Int)
         }
         VariantType::FLOAT => Value::Float(variant.to()),
-        VariantType::STRING | VariantType::STRING_NAME | VariantType::NODE_PATH => Value::Text(variant.stringify().to_string()),
+        VariantType::STRING | VariantType::STRING_NAME | VariantType::NODE_PATH => {
+            Value::Text(variant.stringify().to_string())
+        }
         VariantType::VECTOR2I => Value::Cell(variant.to::<Vector2i>().to_array()),
         VariantType::VECTOR2 => variant.to::<Vector2>().to_array().into(),
         VariantType::VECTOR3 => variant.to::<Vector3>().to_array().into(),
-        VariantType::ARRAY => Value::List(variant.to::<AnyArray>().iter_shared().map(inner).collect::<Outcome<_>>()?),
+        VariantType::ARRAY => {
+            Value::List(variant.to::<AnyArray>().iter_shared().map(inner).collect::<Outcome<_>>()?)
+        }
         VariantType::PACKED_INT32_ARRAY => packed!(PackedInt32Array),
         VariantType::PACKED_INT64_ARRAY => packed!(PackedInt64Array),
         VariantType::PACKED_FLOAT32_ARRAY => packed!(PackedFloat32Array),
@@ -117,7 +128,9 @@ pub fn to_godot(value: &Value, sim: &Sim) -> Variant {
         Value::Agent(agent) => sim.name(*agent).map_or(Variant::nil(), |name| name.to_variant()),
         Value::Handle(bits) => (*bits as i64).to_variant(),
         Value::List(items) => all_to_godot(items, sim).to_variant(),
-        Value::Record(fields) => record(fields.iter().map(|(name, value)| (&**name, to_godot(value, sim)))).to_variant(),
+        Value::Record(fields) => {
+            record(fields.iter().map(|(name, value)| (&**name, to_godot(value, sim)))).to_variant()
+        }
         _ => Variant::nil(),
     }
 }

@@ -63,7 +63,10 @@ impl INode2D for AnticsWorld {
 
     /// It waits here for its model to be mended, or in the editor to be edited.
     fn process(&mut self, _: f64) {
-        if self.batch.is_none() && Engine::singleton().is_editor_hint() && inspector::has_news(self.model.as_ref(), &mut self.seen) {
+        if self.batch.is_none()
+            && Engine::singleton().is_editor_hint()
+            && inspector::has_news(self.model.as_ref(), &mut self.seen)
+        {
             self.refresh_editor();
         }
         self.start_once();
@@ -96,7 +99,9 @@ impl INode2D for AnticsWorld {
         let name = property.to_string();
         let is_ours = name.starts_with(PARAMS) && self.settings.set(&name, &value);
         if is_ours && self.batch.is_some() {
-            output::warn(format!("`{name}` is read when the world starts, so set it before, or call `restart`"));
+            output::warn(format!(
+                "`{name}` is read when the world starts, so set it before, or call `restart`"
+            ));
         }
         is_ours
     }
@@ -151,7 +156,11 @@ impl AnticsWorld {
     #[func]
     fn get_sim(&mut self) -> Option<Gd<AnticsSim>> {
         self.start_once();
-        let batch = checked(self.batch.as_ref().ok_or("this AnticsWorld has not started: it needs a model, and to be in the tree"))?;
+        let batch = checked(
+            self.batch
+                .as_ref()
+                .ok_or("this AnticsWorld has not started: it needs a model, and to be in the tree"),
+        )?;
         Some(AnticsSim::of(batch.run.clone()))
     }
 
@@ -177,7 +186,8 @@ impl AnticsWorld {
 
     /// After a failure, it tries again only when the model has changed.
     fn start_once(&mut self) {
-        let can_start = self.batch.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
+        let can_start =
+            self.batch.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
         if can_start && inspector::has_news(self.model.as_ref(), &mut self.seen) && self.seen.0 > 0 {
             let path = self.base().get_path();
             checked(self.start().map_err(|Mistake(text)| Mistake(format!("{path}: {text}"))));
@@ -189,15 +199,21 @@ impl AnticsWorld {
         let layer = self.layer.as_ref().filter(|layer| layer.is_instance_valid()).cloned();
         let layer = layer.or_else(|| self.base().get_parent()?.try_cast().ok());
         let board = layer.map(|layer| Board::new(layer, &self.custom_data)).transpose()?;
-        let (params, size) = (recipe.model()?.params(), board.as_ref().map_or(Vector2i::ZERO, |board| board.size));
+        let (params, size) =
+            (recipe.model()?.params(), board.as_ref().map_or(Vector2i::ZERO, |board| board.size));
         let sides = [("width", size.x), ("height", size.y)].into_iter();
         let sides = sides.filter(|&(name, side)| side > 0 && params.iter().any(|param| param.name() == name));
         recipe.params.splice(..0, sides.map(|(name, side)| (name.into(), Value::Int(side))));
         recipe.params.extend(self.settings.values(PARAMS)?);
         let level = board.as_ref().map(Board::level).unwrap_or_default();
-        let level: Vec<_> = level.iter().map(|(cell, kind)| (*cell, kind.as_str())).filter(|(_, kind)| !kind.is_empty()).collect();
+        let level: Vec<_> = level
+            .iter()
+            .map(|(cell, kind)| (*cell, kind.as_str()))
+            .filter(|(_, kind)| !kind.is_empty())
+            .collect();
         let sim = recipe.model()?.start_on(self.seed as u64, &level)?;
-        let batch = Batch::new(sim, recipe, self.seed, Some(self.base().instance_id()), self.base().get_tree());
+        let batch =
+            Batch::new(sim, recipe, self.seed, Some(self.base().instance_id()), self.base().get_tree());
         if !self.record_to.is_empty() {
             checked(batch.run.lock().record_to(&self.record_to));
         }

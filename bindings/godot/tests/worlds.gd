@@ -63,9 +63,12 @@ func test_a_wrong_level_is_a_message():
 
 func test_a_world_speaks_for_agents_with_no_node_and_may_be_freed_then():
 	var world = AnticsWorld.new()
-	world.model = AnticsModel.compile(
-		"""world { size 4, 4; start { spawn M at cell(0, 0) } }
+	world.model = (
+		AnticsModel
+		. compile(
+			"""world { size 4, 4; start { spawn M at cell(0, 0) } }
 		machine M { task ask() -> int; command say(n: int); do { let n = ask(); say(n) } }"""
+		)
 	)
 	var told = []
 	world.task_started.connect(func(_agent, _name, _args, task): task.finish(7))

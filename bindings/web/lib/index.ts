@@ -73,7 +73,7 @@ export async function compile(text: Content, options: Options = {}): Promise<Mod
     }
   };
   // The compiler cannot wait for a file, so it runs again once those that it missed have come.
-  for (let build: keyof typeof compilers = /\.scxml$/i.test(name) ? "importers" : "core"; ; ) {
+  for (let build: keyof typeof compilers = /\.scxml$/i.test(name) ? "importers" : "core"; ;) {
     const { compileWith } = await compiler(build);
     const missed = new Set<string>();
     try {

@@ -44,7 +44,7 @@ export async function fromFragment(fragment: string): Promise<Linked> {
     return linked;
   }
   const packed = Uint8Array.from(atob(digits), (letter) => letter.charCodeAt(0));
-  for (let rest = await through([packed], new DecompressionStream("deflate")); rest.length > 0; ) {
+  for (let rest = await through([packed], new DecompressionStream("deflate")); rest.length > 0;) {
     const start = rest.indexOf(10) + 1;
     const head = /^(\d+) (.*)\n$/.exec(new TextDecoder().decode(rest.subarray(0, start)));
     if (head === null || linked.files.length > 1000) {

@@ -27,7 +27,10 @@ async function open(chosen: FileList | null | undefined): Promise<void> {
   const read = async (file: File): Promise<Files[0]> => [file.name, new Uint8Array(await file.arrayBuffer())];
   const files = await Promise.all(Array.from(chosen ?? [], read));
   const rank = ([name]: Files[0]): number => (/\.(antics|scxml|rec)$/i.test(name) ? 0 : 1);
-  studio?.open(undefined, files.sort((a, b) => rank(a) - rank(b)));
+  studio?.open(
+    undefined,
+    files.sort((a, b) => rank(a) - rank(b)),
+  );
 }
 
 const page: Page = {

@@ -41,7 +41,8 @@ pub fn invalid(text: &str) -> Thrown {
 
 pub fn message(message: &Message) -> JsValue {
     let (line, column) = (message.line() as u32, message.column() as u32);
-    let words = [("text", message.text()), ("hint", message.hint()), ("file", message.file())].map(|(key, text)| (key, text.into()));
+    let words = [("text", message.text()), ("hint", message.hint()), ("file", message.file())]
+        .map(|(key, text)| (key, text.into()));
     object(words.into_iter().chain([("line", line.into()), ("column", column.into())]))
 }
 

@@ -27,32 +27,46 @@ fn looks(looks: Vec<antics::Look>) -> JsValue {
     array(looks.iter().map(|look| {
         let color = look.color().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
         let sprite = look.sprite().map(|(file, part)| object([("file", file.into()), ("rect", array(part))]));
-        object([("name", look.name().into()), ("color", color.into()), ("sprite", sprite.unwrap_or_default())])
+        object([
+            ("name", look.name().into()),
+            ("color", color.into()),
+            ("sprite", sprite.unwrap_or_default()),
+        ])
     }))
 }
 
 #[wasm_bindgen]
 impl Model {
     /// A new sim at tick 0. The seed is 1 unless it is given.
-    pub fn start(&self, #[wasm_bindgen(unchecked_optional_param_type = "number | bigint")] seed: JsValue) -> Outcome<Sim> {
+    pub fn start(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "number | bigint")] seed: JsValue,
+    ) -> Outcome<Sim> {
         Ok(Sim::new(self.0.start(count("a seed", &seed, Some(1))?)?, &[]))
     }
 
     /// A sim that goes on from a save. Its `losses()` says what an edit has lost.
     pub fn resume(&self, #[wasm_bindgen(unchecked_param_type = "Uint8Array")] save: JsValue) -> Outcome<Sim> {
         let (sim, losses) = self.0.resume(&bytes("a save", &save)?)?;
-Ok(Sim::new(sim, &losses))
+        Ok(Sim::new(sim, &losses))
     }
 
     /// The same model, whose sims start with this value for a param.
     #[wasm_bindgen(js_name = withParam)]
-    pub fn with_param(&self, #[wasm_bindgen(unchecked_param_type = "string")] name: JsValue, #[wasm_bindgen(unchecked_param_type = "Input")] value: JsValue) -> Outcome<Model> {
+    pub fn with_param(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] name: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Input")] value: JsValue,
+    ) -> Outcome<Model> {
         Ok(Model(self.0.with_param(&text("a param", &name)?, from_js(&value)?)?))
     }
 
     /// The same model, which refuses a save or a reload that would lose anything.
     #[wasm_bindgen(js_name = withStrict)]
-    pub fn with_strict(&self, #[wasm_bindgen(unchecked_param_type = "boolean")] strict: JsValue) -> Outcome<Model> {
+    pub fn with_strict(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "boolean")] strict: JsValue,
+    ) -> Outcome<Model> {
         Ok(Model(self.0.with_strict(truth("`strict`", &strict)?)))
     }
 
@@ -68,7 +82,10 @@ Ok(Sim::new(sim, &losses))
 
     /// A machine's leaves. `Sim.stateIndices` points into these.
     #[wasm_bindgen(unchecked_return_type = "Look[]")]
-    pub fn states(&self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue) -> Outcome<JsValue> {
+    pub fn states(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+    ) -> Outcome<JsValue> {
         Ok(looks(self.0.states(&text("a machine", &machine)?)?))
     }
 

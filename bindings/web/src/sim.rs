@@ -8,7 +8,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::errors::{self, Outcome};
 use crate::model::Model;
-use crate::value::{self, all_to_js, arguments, array, bytes, count, from_js, number, object, text, to_js, truth};
+use crate::value::{
+    self, all_to_js, arguments, array, bytes, count, from_js, number, object, text, to_js, truth,
+};
 
 /// A running model. An agent goes by a name such as `"Guard#0"`, or `"world"`. A wrong call throws, and changes nothing.
 #[wasm_bindgen]
@@ -52,14 +54,23 @@ impl Sim {
     fn entry(&self, out: &Out) -> Option<JsValue> {
         let who = |agent: &Agent| ("agent", to_js(&Value::Agent(*agent), &self.sim));
         let number = |task: &Task| ("task", (task.number() as f64).into());
-        let call = |name: &String, args: &[Value]| [("name", name.into()), ("args", all_to_js(args, &self.sim))];
+        let call =
+            |name: &String, args: &[Value]| [("name", name.into()), ("args", all_to_js(args, &self.sim))];
         let (kind, fields) = match out {
-            Out::Command { agent, name, args, .. } => ("command", [&[who(agent)][..], &call(name, args)].concat()),
-            Out::Start { agent, task, name, args, .. } => ("start", [[who(agent), number(task)], call(name, args)].concat()),
+            Out::Command { agent, name, args, .. } => {
+                ("command", [&[who(agent)][..], &call(name, args)].concat())
+            }
+            Out::Start { agent, task, name, args, .. } => {
+                ("start", [[who(agent), number(task)], call(name, args)].concat())
+            }
             Out::Abort { agent, task, .. } => ("abort", vec![who(agent), number(task)]),
-            Out::Transition { agent, from, to, .. } => ("transition", vec![who(agent), ("from", array(from)), ("to", array(to))]),
+            Out::Transition { agent, from, to, .. } => {
+                ("transition", vec![who(agent), ("from", array(from)), ("to", array(to))])
+            }
             Out::Print { agent, text, .. } => ("print", vec![who(agent), ("text", text.into())]),
-            Out::Fault { agent, message, .. } => ("fault", vec![who(agent), ("message", errors::message(message))]),
+            Out::Fault { agent, message, .. } => {
+                ("fault", vec![who(agent), ("message", errors::message(message))])
+            }
             Out::Broken { message, .. } => ("broken", vec![("message", errors::message(message))]),
             _ => return None,
         };
@@ -70,13 +81,19 @@ impl Sim {
 #[wasm_bindgen]
 impl Sim {
     /// Runs so many ticks, or one.
-    pub fn tick(&mut self, #[wasm_bindgen(unchecked_optional_param_type = "number")] ticks: JsValue) -> Outcome<()> {
+    pub fn tick(
+        &mut self,
+        #[wasm_bindgen(unchecked_optional_param_type = "number")] ticks: JsValue,
+    ) -> Outcome<()> {
         (0..count::<u32>("`ticks`", &ticks, Some(1))?).for_each(|_| self.sim.tick());
-Ok(())
+        Ok(())
     }
 
     /// Runs whole ticks, and carries the rest over. Gives how many ran.
-    pub fn advance(&mut self, #[wasm_bindgen(unchecked_param_type = "number")] seconds: JsValue) -> Outcome<u32> {
+    pub fn advance(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "number")] seconds: JsValue,
+    ) -> Outcome<u32> {
         Ok(self.sim.advance(number("`seconds`", &seconds)?))
     }
 
@@ -92,35 +109,70 @@ Ok(())
     }
 
     /// Adds an agent, and gives its name. On a grid it stands `at` a cell, or in the middle.
-    pub fn spawn(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue, #[wasm_bindgen(unchecked_optional_param_type = "readonly Input[]")] args: JsValue, #[wasm_bindgen(unchecked_optional_param_type = "ArrayLike<number>")] at: JsValue) -> Outcome<String> {
+    pub fn spawn(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "readonly Input[]")] args: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "ArrayLike<number>")] at: JsValue,
+    ) -> Outcome<String> {
         let (machine, args) = (text("a machine", &machine)?, arguments(&args)?);
-let agent = if at.is_undefined() { self.sim.spawn_with(&machine, &args) } else { self.sim.spawn_at(&machine, &args, value::cell(&at)?) };
-Ok(self.sim.name(agent?)?)
+        let agent = if at.is_undefined() {
+            self.sim.spawn_with(&machine, &args)
+        } else {
+            self.sim.spawn_at(&machine, &args, value::cell(&at)?)
+        };
+        Ok(self.sim.name(agent?)?)
     }
 
     /// Its exits run at once, and its tasks are aborted.
-    pub fn despawn(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue) -> Outcome<()> {
+    pub fn despawn(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+    ) -> Outcome<()> {
         Ok(self.sim.despawn(self.agent(&agent)?)?)
     }
 
     /// Sets an input, for the next tick.
-    pub fn set(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue, #[wasm_bindgen(unchecked_param_type = "string")] input: JsValue, #[wasm_bindgen(unchecked_param_type = "Input")] value: JsValue) -> Outcome<()> {
+    pub fn set(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] input: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Input")] value: JsValue,
+    ) -> Outcome<()> {
         Ok(self.sim.set(self.agent(&agent)?, &text("an input", &input)?, from_js(&value)?)?)
     }
 
     /// It arrives in the next tick.
-    pub fn send(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue, #[wasm_bindgen(unchecked_param_type = "string")] event: JsValue, #[wasm_bindgen(unchecked_optional_param_type = "readonly Input[]")] args: JsValue) -> Outcome<()> {
+    pub fn send(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] event: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "readonly Input[]")] args: JsValue,
+    ) -> Outcome<()> {
         Ok(self.sim.send(self.agent(&agent)?, &text("an event", &event)?, &arguments(&args)?)?)
     }
 
     /// As `send`, to every agent of a machine.
     #[wasm_bindgen(js_name = sendAll)]
-    pub fn send_all(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue, #[wasm_bindgen(unchecked_param_type = "string")] event: JsValue, #[wasm_bindgen(unchecked_optional_param_type = "readonly Input[]")] args: JsValue) -> Outcome<()> {
-        Ok(self.sim.send_all(&text("a machine", &machine)?, &text("an event", &event)?, &arguments(&args)?)?)
+    pub fn send_all(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] event: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "readonly Input[]")] args: JsValue,
+    ) -> Outcome<()> {
+        Ok(self.sim.send_all(
+            &text("a machine", &machine)?,
+            &text("an event", &event)?,
+            &arguments(&args)?,
+        )?)
     }
 
     /// Gives whether the task was still running.
-    pub fn finish(&mut self, #[wasm_bindgen(unchecked_param_type = "number")] task: JsValue, #[wasm_bindgen(unchecked_optional_param_type = "Input")] value: JsValue) -> Outcome<bool> {
+    pub fn finish(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "number")] task: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Input")] value: JsValue,
+    ) -> Outcome<bool> {
         Ok(self.sim.finish(self.task(&task)?, from_js(&value)?)?)
     }
 
@@ -143,24 +195,38 @@ Ok(self.sim.name(agent?)?)
 
     /// Whether `drain` gives each change of state too.
     #[wasm_bindgen(js_name = reportTransitions)]
-    pub fn report_transitions(&mut self, #[wasm_bindgen(unchecked_param_type = "boolean")] on: JsValue) -> Outcome<()> {
+    pub fn report_transitions(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "boolean")] on: JsValue,
+    ) -> Outcome<()> {
         truth("`on`", &on).map(|is_on| self.sim.report_transitions(is_on))
     }
 
     /// An input, argument, `let` or `var`; or of `"world"`, also a param.
     #[wasm_bindgen(unchecked_return_type = "Value")]
-    pub fn get(&self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue, #[wasm_bindgen(unchecked_param_type = "string")] variable: JsValue) -> Outcome<JsValue> {
+    pub fn get(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] variable: JsValue,
+    ) -> Outcome<JsValue> {
         Ok(to_js(&self.sim.get(self.agent(&agent)?, &text("a variable", &variable)?)?, &self.sim))
     }
 
     /// The names of its active leaves.
-    pub fn states(&self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue) -> Outcome<Vec<String>> {
+    pub fn states(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+    ) -> Outcome<Vec<String>> {
         Ok(self.sim.states(self.agent(&agent)?)?.into_iter().map(String::from).collect())
     }
 
     /// Whether that state is active, be it a leaf or not.
     #[wasm_bindgen(js_name = isIn)]
-    pub fn is_in(&self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue, #[wasm_bindgen(unchecked_param_type = "string")] state: JsValue) -> Outcome<bool> {
+    pub fn is_in(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] state: JsValue,
+    ) -> Outcome<bool> {
         Ok(self.sim.is_in(self.agent(&agent)?, &text("a state", &state)?)?)
     }
 
@@ -177,18 +243,32 @@ Ok(self.sim.name(agent?)?)
     }
 
     /// The names of a machine's agents, in order of birth.
-    pub fn agents(&self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue) -> Outcome<Vec<String>> {
-        Ok(self.sim.agents(&text("a machine", &machine)?)?.into_iter().flat_map(|agent| self.sim.name(agent)).collect())
+    pub fn agents(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+    ) -> Outcome<Vec<String>> {
+        Ok(self
+            .sim
+            .agents(&text("a machine", &machine)?)?
+            .into_iter()
+            .flat_map(|agent| self.sim.name(agent))
+            .collect())
     }
 
     /// For each of `agents`, its x and then its y.
-    pub fn positions(&self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue) -> Outcome<Vec<i32>> {
+    pub fn positions(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+    ) -> Outcome<Vec<i32>> {
         Ok(self.sim.positions(&text("a machine", &machine)?)?.into_flattened())
     }
 
     /// For each of `agents`, an index into `Model.states`.
     #[wasm_bindgen(js_name = stateIndices)]
-    pub fn state_indices(&self, #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue) -> Outcome<Vec<u32>> {
+    pub fn state_indices(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+    ) -> Outcome<Vec<u32>> {
         Ok(self.sim.state_indices(&text("a machine", &machine)?)?)
     }
 
@@ -205,14 +285,23 @@ Ok(self.sim.name(agent?)?)
 
     /// Changes a tile, by its name.
     #[wasm_bindgen(js_name = setTile)]
-    pub fn set_tile(&mut self, #[wasm_bindgen(unchecked_param_type = "ArrayLike<number>")] cell: JsValue, #[wasm_bindgen(unchecked_param_type = "string")] tile: JsValue) -> Outcome<()> {
+    pub fn set_tile(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "ArrayLike<number>")] cell: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] tile: JsValue,
+    ) -> Outcome<()> {
         Ok(self.sim.set_tile(value::cell(&cell)?, &text("a tile", &tile)?)?)
     }
 
     /// Each metric by its name. One that faults is null.
     #[wasm_bindgen(unchecked_return_type = "Record<string, Value>")]
     pub fn metrics(&self) -> JsValue {
-        object(self.sim.metrics().into_iter().map(|(name, value)| (name, to_js(&value.unwrap_or_default(), &self.sim))))
+        object(
+            self.sim
+                .metrics()
+                .into_iter()
+                .map(|(name, value)| (name, to_js(&value.unwrap_or_default(), &self.sim))),
+        )
     }
 
     /// The whole run. It loads in any edit of the model.
@@ -222,22 +311,28 @@ Ok(self.sim.name(agent?)?)
 
     /// One agent alone.
     #[wasm_bindgen(js_name = saveAgent)]
-    pub fn save_agent(&self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue) -> Outcome<Vec<u8>> {
+    pub fn save_agent(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+    ) -> Outcome<Vec<u8>> {
         Ok(self.sim.save_agent(self.agent(&agent)?)?)
     }
 
     /// Adds the agent of `saveAgent`, and gives its new name.
     #[wasm_bindgen(js_name = loadAgent)]
-    pub fn load_agent(&mut self, #[wasm_bindgen(unchecked_param_type = "Uint8Array")] save: JsValue) -> Outcome<String> {
+    pub fn load_agent(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Uint8Array")] save: JsValue,
+    ) -> Outcome<String> {
         let (agent, losses) = self.sim.load_agent(&bytes("a save", &save)?)?;
-self.losses = errors::losses(&losses);
-Ok(self.sim.name(agent)?)
+        self.losses = errors::losses(&losses);
+        Ok(self.sim.name(agent)?)
     }
 
     /// Goes on in an edited model, and gives what it could not keep.
     pub fn reload(&mut self, model: &Model) -> Outcome<Vec<String>> {
         self.losses = errors::losses(&self.sim.reload(&model.0)?);
-Ok(self.losses())
+        Ok(self.losses())
     }
 
     /// What the last resume, `loadAgent` or `reload` could not keep.
@@ -257,7 +352,10 @@ Ok(self.losses())
 
     /// From now on it keeps what `rewind` and `why` need, within so many bytes.
     #[wasm_bindgen(js_name = keepHistory)]
-    pub fn keep_history(&mut self, #[wasm_bindgen(unchecked_param_type = "number")] bytes: JsValue) -> Outcome<()> {
+    pub fn keep_history(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "number")] bytes: JsValue,
+    ) -> Outcome<()> {
         Ok(self.sim.keep_history(count("`bytes`", &bytes, None)?)?)
     }
 
@@ -273,9 +371,13 @@ Ok(self.losses())
     }
 
     /// Which rule fired on a tick, by default the last, and what stopped the others.
-    pub fn why(&self, #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue, #[wasm_bindgen(unchecked_optional_param_type = "number")] tick: JsValue) -> Outcome<String> {
+    pub fn why(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] agent: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "number")] tick: JsValue,
+    ) -> Outcome<String> {
         let tick = count("a tick", &tick, Some(self.sim.now().into()))?;
-Ok(self.sim.why_named(&text("an agent", &agent)?, tick)?.to_string())
+        Ok(self.sim.why_named(&text("an agent", &agent)?, tick)?.to_string())
     }
 
     /// Starts a recording, in memory.
@@ -293,6 +395,6 @@ Ok(self.sim.why_named(&text("an agent", &agent)?, tick)?.to_string())
     #[wasm_bindgen(js_name = stopRecording)]
     pub fn stop_recording(&mut self) -> Outcome<Vec<u8>> {
         self.sim.stop_recording()?;
-Ok(self.take_recorded())
+        Ok(self.take_recorded())
     }
 }

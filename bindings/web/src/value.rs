@@ -11,7 +11,9 @@ const DEEPEST: usize = 32;
 const MOST_PARTS: u32 = 1 << 22;
 
 fn expected(what: &str, wanted: &str, found: &JsValue) -> crate::errors::Thrown {
-    let found = found.as_f64().map_or_else(|| found.js_typeof().as_string().unwrap_or_default(), |number| number.to_string());
+    let found = found
+        .as_f64()
+        .map_or_else(|| found.js_typeof().as_string().unwrap_or_default(), |number| number.to_string());
     invalid(&format!("{what} must be {wanted}, not {found}"))
 }
 
@@ -34,7 +36,9 @@ pub fn count<T: TryFrom<u64>>(what: &str, value: &JsValue, usual: Option<u64>) -
         None if value.is_undefined() => usual,
         None => u64::try_from(value.clone()).ok(),
     };
-    whole.and_then(|whole| whole.try_into().ok()).ok_or_else(|| expected(what, "a whole number in range", value))
+    whole
+        .and_then(|whole| whole.try_into().ok())
+        .ok_or_else(|| expected(what, "a whole number in range", value))
 }
 
 pub fn bytes(what: &str, value: &JsValue) -> Outcome<Vec<u8>> {
@@ -73,7 +77,9 @@ fn read(value: &JsValue, depth: usize, parts: &mut u32) -> Outcome<Value> {
     Ok(match () {
         () if value.is_null_or_undefined() => Value::None,
         () if let Some(truth) = value.as_bool() => Value::Bool(truth),
-        () if let Some(number) = value.as_f64() => Some(number as i32).filter(|&int| f64::from(int) == number).map_or(Value::Float(number), Value::Int),
+        () if let Some(number) = value.as_f64() => Some(number as i32)
+            .filter(|&int| f64::from(int) == number)
+            .map_or(Value::Float(number), Value::Int),
         () if let Some(text) = value.as_string() => Value::Text(text),
         () if value.is_bigint() => Value::Handle(count("a handle", value, None)?),
         () if Array::is_array(value) || ArrayBuffer::is_view(value) => {
@@ -82,7 +88,9 @@ fn read(value: &JsValue, depth: usize, parts: &mut u32) -> Outcome<Value> {
         }
         () if value.is_object() => {
             let field = |key: JsValue| Ok((text("a field's name", &key)?, inner(&key)?));
-            Value::Record(Object::keys(value.unchecked_ref::<Object>()).iter().map(field).collect::<Outcome<_>>()?)
+            Value::Record(
+                Object::keys(value.unchecked_ref::<Object>()).iter().map(field).collect::<Outcome<_>>()?,
+            )
         }
         () => return Err(expected("a model's value", "plain data", value)),
     })

@@ -13,7 +13,9 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 const server = createServer(async (request, response) => {
   const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
   const [, isGallery, rest] = /^(\/gallery)?(.*)/.exec(path);
-  const bytes = await readFile(join(isGallery ? process.env.ANTICS_GALLERY : process.env.ANTICS_SITE, rest)).catch(() => null);
+  const bytes = await readFile(join(isGallery ? process.env.ANTICS_GALLERY : process.env.ANTICS_SITE, rest)).catch(
+    () => null,
+  );
   response.writeHead(bytes ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(bytes);
 });
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));

@@ -71,10 +71,20 @@ test("a crowd and its grid come as typed arrays", async () => {
   sim.setTile([1, 1], "wall");
   const [positions, indices, agents] = [sim.positions("Ant"), sim.stateIndices("Ant"), sim.agents("Ant")];
   assert(positions instanceof Int32Array && indices instanceof Uint32Array && new Set(indices).size > 1);
-  assert.deepEqual([...positions], agents.flatMap((ant) => sim.pos(ant)));
-  assert.deepEqual([...indices].map((at) => model.states("Ant")[at].name), agents.flatMap((ant) => sim.states(ant)));
+  assert.deepEqual(
+    [...positions],
+    agents.flatMap((ant) => sim.pos(ant)),
+  );
+  assert.deepEqual(
+    [...indices].map((at) => model.states("Ant")[at].name),
+    agents.flatMap((ant) => sim.states(ant)),
+  );
   assert.equal(model.tiles()[sim.tiles()[sim.size()[0] + 1]].name, "wall");
-  assert.deepEqual(model.states("Ant")[1], { name: "GoHome", color: "#e8590c", sprite: { file: "colony.png", rect: [16, 16, 16, 16] } });
+  assert.deepEqual(model.states("Ant")[1], {
+    name: "GoHome",
+    color: "#e8590c",
+    sprite: { file: "colony.png", rect: [16, 16, 16, 16] },
+  });
 });
 
 test("anything at all may be passed to any call, and the sim is as it was", () => {
@@ -82,11 +92,28 @@ test("anything at all may be passed to any call, and the sim is as it was", () =
   const [agent, loop] = [sim.spawn("Guard"), []];
   loop.push(loop);
   const [hash, prototype] = [sim.stateHash(), Object.getPrototypeOf(sim)];
-  const wrongs = [-1, NaN, "nope", {}, loop, Symbol(), () => 1, -1n, new Array(2 ** 31), new DataView(new ArrayBuffer(1))];
-  const calls = Object.getOwnPropertyNames(prototype).filter((name) => name !== "constructor" && prototype[name].length > 0);
+  const wrongs = [
+    -1,
+    NaN,
+    "nope",
+    {},
+    loop,
+    Symbol(),
+    () => 1,
+    -1n,
+    new Array(2 ** 31),
+    new DataView(new ArrayBuffer(1)),
+  ];
+  const calls = Object.getOwnPropertyNames(prototype).filter(
+    (name) => name !== "constructor" && prototype[name].length > 0,
+  );
   assert(calls.length > 20);
   for (const [name, wrong] of calls.flatMap((name) => wrongs.map((wrong) => [name, wrong]))) {
-    for (const args of [[wrong, wrong, wrong], [agent, wrong, wrong], [agent, "route", wrong]]) {
+    for (const args of [
+      [wrong, wrong, wrong],
+      [agent, wrong, wrong],
+      [agent, "route", wrong],
+    ]) {
       try {
         name === "despawn" && args[0] === agent ? assert(sim.isAlive(agent)) : sim[name](...args);
       } catch (error) {
@@ -96,12 +123,18 @@ test("anything at all may be passed to any call, and the sim is as it was", () =
   }
   assert.equal(sim.stateHash(), hash);
   assert.throws(() => sim.set(agent, "sees_playr", true), { kind: "unknown", message: /did you mean `sees_player`/ });
-  assert.throws(() => sim.tick("3"), { kind: "invalid", message: "`ticks` must be a whole number in range, not string" });
+  assert.throws(() => sim.tick("3"), {
+    kind: "invalid",
+    message: "`ticks` must be a whole number in range, not string",
+  });
 });
 
 test("a model's other files are given, read, or named as missing", async () => {
   const text = 'use "lib/a.antics"\nworld { let n = one() }';
-  const files = { "lib/a.antics": 'use "b.antics"\nfn one() -> int { two() - 1 }', "lib/b.antics": "fn two() -> int { 2 }" };
+  const files = {
+    "lib/a.antics": 'use "b.antics"\nfn one() -> int { two() - 1 }',
+    "lib/b.antics": "fn two() -> int { 2 }",
+  };
   for (const options of [{ files }, { read: async (path) => files[path] }]) {
     assert.equal((await compile(text, options)).start().get("world", "n"), 1);
   }
@@ -117,7 +150,10 @@ test("a mistake has its place, and no nest overflows the stack", async () => {
   assert.deepEqual([error.messages[0].file, error.messages[0].line, error.messages[0].column], ["m.antics", 2, 10]);
   for (const depth of [10, 30, 60, 120, 250, 100_000]) {
     for (const code of ["(".repeat(depth) + "n" + " + 1)".repeat(depth), "n" + " + n".repeat(depth)]) {
-      const outcome = await compile(`world { var n = 1; tick { n = ${code} } }`).then((it) => it.start().tick(), (it) => it);
+      const outcome = await compile(`world { var n = 1; tick { n = ${code} } }`).then(
+        (it) => it.start().tick(),
+        (it) => it,
+      );
       assert(outcome === undefined || outcome.kind === "model", `${depth}: ${outcome}`);
     }
   }

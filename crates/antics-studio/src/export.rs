@@ -43,7 +43,9 @@ impl Export {
             Export::Csv => run.series.write_csv(&mut bytes),
             Export::Save => return write(path, &run.shown().save(), page).map(|()| None),
         };
-        made.map_err(|error| cannot_write(path, &error)).and_then(|()| write(path, &bytes, page)).map(|()| None)
+        made.map_err(|error| cannot_write(path, &error))
+            .and_then(|()| write(path, &bytes, page))
+            .map(|()| None)
     }
 }
 

@@ -106,7 +106,8 @@ impl Studio {
             return;
         }
         if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
-            && self.page.is_none() {
+            && self.page.is_none()
+        {
             self.wish(Wish::Open(Opening::File(path)));
         }
         let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));

@@ -31,7 +31,9 @@ impl Studio {
     }
 
     pub(crate) fn keep_in_address(&self) {
-        if let Some(page) = self.page.as_ref().filter(|_| self.run.as_ref().is_none_or(|run| run.head.is_live())) {
+        if let Some(page) =
+            self.page.as_ref().filter(|_| self.run.as_ref().is_none_or(|run| run.head.is_live()))
+        {
             page.keep(&self.project.whole());
         }
     }
@@ -43,7 +45,9 @@ impl Studio {
     }
 
     pub(crate) fn download_export(&mut self, export: Export, name: &str) {
-        if let Some(filming) = self.run.as_ref().and_then(|run| self.desk.check(export.write(run, name.as_ref(), &self.page))) {
+        if let Some(filming) =
+            self.run.as_ref().and_then(|run| self.desk.check(export.write(run, name.as_ref(), &self.page)))
+        {
             self.filming = filming;
         }
     }

@@ -345,6 +345,11 @@ impl eframe::App for Studio {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.leave();
     }
+
+    #[cfg(target_arch = "wasm32")]
+    fn as_any_mut(&mut self) -> Option<&mut dyn std::any::Any> {
+        Some(self)
+    }
 }
 
 /// A model's text, or all of a recording. The error is a cause.

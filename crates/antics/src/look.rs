@@ -21,7 +21,11 @@ pub struct Look {
 
 impl Look {
     /// The first of `looks` that has a part gives it.
-    fn new<'a>(program: &Program, name: &str, mut looks: impl Iterator<Item = &'a program::Look> + Clone) -> Look {
+    fn new<'a>(
+        program: &Program,
+        name: &str,
+        mut looks: impl Iterator<Item = &'a program::Look> + Clone,
+    ) -> Look {
         let sprite = looks.clone().find_map(|look| look.sprite).map(|Sprite { image, column, row }| {
             (program.images[image].name.clone(), [column, row, 1, 1].map(|squares| squares * Sprite::SIZE))
         });
@@ -63,6 +67,10 @@ impl Model {
 
     /// The tiles, in written order. [`Sim::tiles`](crate::Sim::tiles) points into these.
     pub fn tiles(&self) -> Vec<Look> {
-        self.program.tiles.iter().map(|tile| Look::new(&self.program, &tile.name, [&tile.look].into_iter())).collect()
+        self.program
+            .tiles
+            .iter()
+            .map(|tile| Look::new(&self.program, &tile.name, [&tile.look].into_iter()))
+            .collect()
     }
 }

@@ -276,8 +276,16 @@ impl Model {
     pub fn start_on(&self, seed: u64, tiles: &[([i32; 2], &str)]) -> Result<Sim> {
         let index = |&(cell, name): &(_, &str)| Ok((cell, names::tile(&self.program, name)?));
         let tiles = tiles.iter().map(index).collect::<Result<Vec<_>>>()?;
-        let engine = antics_engine::Sim::start_on(self.program.clone(), seed, &self.terms.settings, &tiles, self.options());
-        let engine = engine.map_err(|failure| Error::in_model(vec![Message::new(&self.source, failure.diagnostic(&self.program))]))?;
+        let engine = antics_engine::Sim::start_on(
+            self.program.clone(),
+            seed,
+            &self.terms.settings,
+            &tiles,
+            self.options(),
+        );
+        let engine = engine.map_err(|failure| {
+            Error::in_model(vec![Message::new(&self.source, failure.diagnostic(&self.program))])
+        })?;
         if let Some(grid) = engine.grid()
             && let Some(([x, y], _)) = tiles.iter().find(|(cell, _)| !grid.contains(*cell))
         {

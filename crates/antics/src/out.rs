@@ -115,7 +115,8 @@ impl Out {
             Event::Broken { .. } => Out::Broken { message: message? },
             Event::Transition { from, to, .. } => {
                 let machine = model.program.machine(report.agent.machine);
-                let [from, to] = [from, to].map(|leaves| leaves.iter().map(|&leaf| machine.state(leaf).name.clone()).collect());
+                let [from, to] = [from, to]
+                    .map(|leaves| leaves.iter().map(|&leaf| machine.state(leaf).name.clone()).collect());
                 Out::Transition { agent, from, to }
             }
         })

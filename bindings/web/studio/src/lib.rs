@@ -47,14 +47,23 @@ impl Page for Script {
 
     /// What the gallery has is left out, which keeps a link short.
     fn keep(&self, model: &Bundle) {
-        let example = EXAMPLES.iter().find(|example| model.name.strip_suffix(".antics") == Some(example.name));
-        let is_built_in = |name: &str, bytes: &[u8]| example.is_some_and(|example| example.files.contains(&(name, bytes)));
+        let example =
+            EXAMPLES.iter().find(|example| model.name.strip_suffix(".antics") == Some(example.name));
+        let is_built_in =
+            |name: &str, bytes: &[u8]| example.is_some_and(|example| example.files.contains(&(name, bytes)));
         let mut files = vec![(&model.name, &model.text)];
-        files.extend(model.files.iter().filter(|(name, bytes)| !is_built_in(name, bytes)).map(|(name, bytes)| (name, bytes)));
+        files.extend(
+            model
+                .files
+                .iter()
+                .filter(|(name, bytes)| !is_built_in(name, bytes))
+                .map(|(name, bytes)| (name, bytes)),
+        );
         if files.len() == 1 && example.is_some_and(|example| example.text.as_bytes() == model.text) {
             files.clear();
         }
-        let files = files.into_iter().map(|(name, bytes)| Array::of2(&name.into(), &Uint8Array::from(&bytes[..])));
+        let files =
+            files.into_iter().map(|(name, bytes)| Array::of2(&name.into(), &Uint8Array::from(&bytes[..])));
         Script::keep(self, example.map(|example| example.name), files.collect());
     }
 
@@ -65,7 +74,10 @@ impl Page for Script {
 
 fn opening(example: Option<String>, files: &Array) -> Option<Opening> {
     let example = example.and_then(|name| Example::named(&name));
-    let mut files = files.iter().map(|file| Array::from(&file)).map(|file| (file.get(0).as_string().unwrap_or_default(), Uint8Array::new(&file.get(1)).to_vec()));
+    let mut files = files
+        .iter()
+        .map(|file| Array::from(&file))
+        .map(|file| (file.get(0).as_string().unwrap_or_default(), Uint8Array::new(&file.get(1)).to_vec()));
     let Some((name, text)) = files.next() else { return example.map(Opening::Example) };
     let mut bundle = Bundle::new(&name, &text);
     files.for_each(|(name, bytes)| bundle.add(&name, &bytes));
@@ -79,16 +91,30 @@ pub struct Studio(WebRunner);
 #[wasm_bindgen]
 impl Studio {
     /// With no example and no files, it opens the colony.
-    pub async fn start(canvas: HtmlCanvasElement, page: Script, example: Option<String>, #[wasm_bindgen(unchecked_param_type = "Files")] files: Array) -> Result<Studio, JsValue> {
-        let launch = Launch { opening: opening(example, &files), page: Some(Rc::new(page)), ..Launch::default() };
+    pub async fn start(
+        canvas: HtmlCanvasElement,
+        page: Script,
+        example: Option<String>,
+        #[wasm_bindgen(unchecked_param_type = "Files")] files: Array,
+    ) -> Result<Studio, JsValue> {
+        let launch =
+            Launch { opening: opening(example, &files), page: Some(Rc::new(page)), ..Launch::default() };
         let runner = WebRunner::new();
-        let create = |creation: &eframe::CreationContext| Ok(Box::new(antics_studio::Studio::new(launch, &creation.egui_ctx)) as Box<dyn eframe::App>);
+        let create = |creation: &eframe::CreationContext| {
+            Ok(Box::new(antics_studio::Studio::new(launch, &creation.egui_ctx)) as Box<dyn eframe::App>)
+        };
         runner.start(canvas, WebOptions::default(), Box::new(create)).await?;
         Ok(Studio(runner))
     }
 
-    pub fn open(&self, example: Option<String>, #[wasm_bindgen(unchecked_param_type = "Files")] files: Array) {
-        if let Some((mut studio, opening)) = self.0.app_mut::<antics_studio::Studio>().zip(opening(example, &files)) {
+    pub fn open(
+        &self,
+        example: Option<String>,
+        #[wasm_bindgen(unchecked_param_type = "Files")] files: Array,
+    ) {
+        if let Some((mut studio, opening)) =
+            self.0.app_mut::<antics_studio::Studio>().zip(opening(example, &files))
+        {
             studio.take(opening);
         }
     }

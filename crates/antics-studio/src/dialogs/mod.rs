@@ -80,7 +80,9 @@ impl Studio {
         let chooser = match (&purpose, self.page.clone()) {
             (Purpose::Open, None) => Chooser::to_read("Open a model or a recording", &own),
             (Purpose::SaveAs(_), None) => Chooser::to_write("Save the model as", &own),
-            (&Purpose::Export(export), None) => Chooser::to_write(export.title().trim_end_matches('…'), &own.with_file_name(exported(export))),
+            (&Purpose::Export(export), None) => {
+                Chooser::to_write(export.title().trim_end_matches('…'), &own.with_file_name(exported(export)))
+            }
             (Purpose::Open, Some(page)) => return page.choose_files(),
             (Purpose::SaveAs(then), Some(page)) => {
                 self.download_model(&*page);

@@ -62,7 +62,9 @@ impl Sim {
             let is_plain = |state| state == StateId::ROOT || machine.state(state).look == Look::default();
             ranks[leaf.index()] = (machine.outward(leaf).all(is_plain), index);
         }
-        let shown = |agent: antics_engine::Agent| agent.leaves().map(|leaf| ranks[leaf.index()]).min().map_or(0, |rank| rank.1);
+        let shown = |agent: antics_engine::Agent| {
+            agent.leaves().map(|leaf| ranks[leaf.index()]).min().map_or(0, |rank| rank.1)
+        };
         Ok(self.engine.agents(id).map(shown).collect())
     }
 }
