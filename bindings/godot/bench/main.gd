@@ -81,7 +81,7 @@ func _add_guard(mind: int, level: Node) -> Body:
 	return body
 
 
-## Gives the milliseconds of a frame, and the walks. One guard in fifty sees the player, who moves on every five seconds.
+## Gives the milliseconds of a frame, and the walks. One guard in fifty sees the player, for five seconds.
 func _time_guards(mind: int) -> Vector2:
 	var level := Node.new()
 	root.add_child(level)

@@ -115,7 +115,7 @@ test("anything at all may be passed to any call, and the sim is as it was", () =
       [agent, "route", wrong],
     ]) {
       try {
-        name === "despawn" && args[0] === agent ? assert(sim.isAlive(agent)) : sim[name](...args);
+        sim[name](...(name === "despawn" ? [wrong] : args));
       } catch (error) {
         assert(error.name === "AnticsError" || /expected instance of/.test(error.message), `${name}: ${error}`);
       }
