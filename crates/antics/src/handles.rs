@@ -35,6 +35,19 @@ pub struct Agent {
     pub(crate) number: u32,
 }
 
+impl Agent {
+    /// Which of its machine's agents it is, counting births from 0: the 3 of `Guard#3`. No number is used twice.
+    ///
+    /// ```
+    #[doc = crate::model::with_a_guard!()]
+    /// assert_eq!([guard.number(), sim.spawn("Guard")?.number()], [0, 1]);
+    /// # antics::Result::Ok(())
+    /// ```
+    pub fn number(self) -> u32 {
+        self.number
+    }
+}
+
 /// One start of a task. The host answers it with [`Sim::finish`](crate::Sim::finish) or
 /// [`Sim::fail`](crate::Sim::fail), unless its [abort](crate::Out::Abort) comes first.
 ///
