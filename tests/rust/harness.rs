@@ -98,12 +98,12 @@ pub fn replay(bytes: &[u8]) -> Result<Replay, String> {
 
 /// The reference first, then the other ways of running. Small chunks make threads matter with few agents.
 pub fn engines() -> [Options; 6] {
-    use antics_engine::Path::{Auto, Batch, Scalar};
+    use antics_engine::Path::{Auto, Batch, Scalar, Wide};
     let usual = Options::default();
     [
         Options { path: Scalar, ..usual },
         Options { path: Batch, ..usual },
-        Options { path: Batch, avx2: false, chunk_rows: 100, ..usual },
+        Options { path: Wide, avx2: false, chunk_rows: 100, ..usual },
         Options { path: Auto, threads: 2, chunk_rows: 13, ..usual },
         Options { path: Batch, threads: 5, chunk_rows: 3, ..usual },
         Options { path: Scalar, threads: 3, chunk_rows: 1, ..usual },

@@ -49,9 +49,17 @@ pub struct Outbox {
     pub notes: Vec<(usize, Note)>,
     /// The lists that the chunk made and still holds.
     pub young: Vec<i32>,
+    /// Whether one that others may look for has moved.
+    pub has_moved: bool,
 }
 
 impl Outbox {
+    /// Whether it holds something that must be taken in order of machine and birth.
+    #[inline]
+    pub fn needs_order(&self) -> bool {
+        !(self.notes.is_empty() && self.young.is_empty())
+    }
+
     /// Moves the lists that a chunk and its errands hold.
     pub fn move_lists(&mut self, mover: &mut Mover, chunk: &mut Chunk, machine: &Machine, program: &Program) {
         mover.chunk(chunk, machine);
@@ -77,66 +85,90 @@ pub struct Outlook<'a> {
 }
 
 pub struct Apart<'a, 'b> {
-    pub outlook: Outlook<'a>,
+    pub outlook: &'b Outlook<'a>,
     pub machine_id: MachineId,
     pub machine: &'a Machine,
     pub own: &'b mut Chunk,
     pub outbox: &'b mut Outbox,
     pub young: &'b mut Vec<i32>,
+    pub scratch: &'b mut Vec<i32>,
     pub allowance: Allowance,
 }
 
 impl<'a> Env<'a> for Apart<'a, '_> {
     const IS_LIVE: bool = false;
 
+    #[inline]
     fn program(&self) -> &'a Program {
         self.outlook.program
     }
 
+    #[inline]
     fn machine_id(&self) -> MachineId {
         self.machine_id
     }
 
+    #[inline]
     fn machine(&self) -> &'a Machine {
         self.machine
     }
 
+    #[inline]
     fn own(&self) -> &Chunk {
         self.own
     }
 
+    #[inline]
     fn own_mut(&mut self) -> &mut Chunk {
         self.own
     }
 
+    #[inline]
     fn world(&self) -> &Chunk {
         self.outlook.world
     }
 
+    #[inline]
     fn others(&self, machine: MachineId) -> &Population {
         &self.outlook.others[machine.index()]
     }
 
+    #[inline]
     fn common(&self) -> &Common {
         self.outlook.common
     }
 
+    #[inline]
     fn paths(&self) -> &Paths {
         self.outlook.paths
     }
 
+    #[inline]
     fn crowd(&self, machine: MachineId) -> &Crowd {
         &self.outlook.crowds[machine.index()]
     }
 
+    #[inline]
     fn young(&self) -> &[i32] {
         self.young
     }
 
+    #[inline]
     fn lists(&mut self) -> Lists<'_> {
         Lists { old: &self.outlook.common.lists, young: self.young, limit: self.allowance.words }
     }
 
+    #[inline]
+    fn scratch(&mut self) -> &mut Vec<i32> {
+        self.scratch
+    }
+
+    #[inline]
+    fn note_move(&mut self, _: usize) {
+        self.outbox.has_moved = true;
+    }
+
+    #[inline]
     fn is_tracing(&self) -> bool {
         self.outlook.tracing
     }
@@ -146,6 +178,7 @@ impl<'a> Env<'a> for Apart<'a, '_> {
         self.outlook.watch
     }
 
+    #[inline]
     fn tally(&mut self, state: StateId, change: i32) {
         self.outbox.tallies.push((state, change));
     }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use antics_compile::program::Column;
 use antics_grid::{Cell, Grid};
 
-use crate::CHUNK_ROWS;
 use crate::data::population::{Population, Seat};
 use crate::disc::Disc;
 use crate::exec::simd::prefetch;
@@ -22,16 +22,18 @@ struct Member {
 }
 
 impl Member {
-    fn new(seat: Seat, number: i32, cell: Cell) -> Member {
-        Member { cell: cell.map(|at| at as u16), number, seat: (seat.chunk * CHUNK_ROWS + seat.row) as u32 }
-    }
-
     #[inline(always)]
-    fn offer(&self, disc: Disc, visit: &mut impl FnMut(Seat, i32)) {
-        let seat = self.seat as usize;
-        if disc.contains(self.cell.map(i32::from)) && self.seat != NONE {
-            visit(Seat { chunk: seat / CHUNK_ROWS, row: seat % CHUNK_ROWS }, self.number);
-        }
+    fn new(seat: Seat, number: i32, cell: Cell) -> Member {
+        Member { cell: cell.map(|at| at as u16), number, seat: seat.packed() }
+    }
+}
+
+#[inline(always)]
+fn each_member(agents: &Population, mut visit: impl FnMut(Member)) {
+    for (chunk, own) in agents.chunks.iter().enumerate() {
+        let [numbers, x, y] =
+            [Column::NUMBER, Column::POS[0], Column::POS[1]].map(|column| &own.column(column)[..own.len]);
+        (0..own.len).for_each(|row| visit(Member::new(Seat { chunk, row }, numbers[row], [x[row], y[row]])));
     }
 }
 
@@ -50,7 +52,7 @@ pub struct Crowd {
     /// Each square's last latecomer, and the one before each. Both are empty until there is one.
     latest: Vec<u32>,
     earlier: Vec<u32>,
-    /// Which member each seat is.
+    /// Which member each seat is. It is empty until one moves.
     places: Vec<u32>,
 }
 
@@ -63,17 +65,14 @@ impl Crowd {
             (0..).find(|&shift| squares(shift).iter().product::<usize>() <= 2 * count + SPARE).unwrap_or(0);
         let [across, down] = squares(self.shift);
         self.across = across;
-        [&mut self.starts, &mut self.latest, &mut self.earlier].into_iter().for_each(Vec::clear);
+        [&mut self.starts, &mut self.latest, &mut self.earlier, &mut self.places]
+            .into_iter()
+            .for_each(Vec::clear);
         self.starts.resize(across * down + 1, 0);
         self.members.resize(count, Member::default());
-        let all = || {
-            agents.chunks.iter().enumerate().flat_map(|(chunk, own)| {
-                (0..own.len).map(move |row| Member::new(Seat { chunk, row }, own.number(row), own.pos(row)))
-            })
-        };
 
         // A counting sort: each square's count becomes its end, and moves back to its start as it is filled.
-        all().for_each(|member| {
+        each_member(agents, |member| {
             let square = self.square(member);
             self.starts[square] += 1;
         });
@@ -82,11 +81,10 @@ impl Crowd {
             total += *start;
             *start = total;
         }
-        all().for_each(|member| {
+        each_member(agents, |member| {
             let square = self.square(member);
             self.starts[square] -= 1;
             self.members[self.starts[square] as usize] = member;
-            self.note_place(member, self.starts[square]);
         });
         self.is_current = true;
     }
@@ -110,13 +108,18 @@ impl Crowd {
         self.latest.resize(self.starts.len(), NONE);
         self.earlier.push(std::mem::replace(&mut self.latest[square], place));
         self.members.push(member);
-        self.note_place(member, place);
+        if !self.places.is_empty() {
+            self.note_place(member, place);
+        }
         // Sorting afresh costs less by now than chains would, and the squares may have become too large.
         self.is_current = self.earlier.len() <= self.members.len() - self.earlier.len() + SPARE;
     }
 
     pub fn relocate(&mut self, seat: Seat, to: Cell) {
-        let place = self.places[seat.chunk * CHUNK_ROWS + seat.row] as usize;
+        if self.places.is_empty() {
+            (0..self.members.len()).for_each(|place| self.note_place(self.members[place], place as u32));
+        }
+        let place = self.places[seat.packed() as usize] as usize;
         let before = self.members[place];
         let moved = Member::new(seat, before.number, to);
         if self.square(moved) == self.square(before) {
@@ -130,7 +133,18 @@ impl Crowd {
     /// Visits each run of squares that the disc may touch.
     #[inline(always)]
     fn each_run(&self, disc: Disc, mut visit: impl FnMut(Range<usize>)) {
-        let squares = |axis| disc.runs(axis).map(|run| run.map(|at| at as usize >> self.shift));
+        let square = |at: i32| at as usize >> self.shift;
+        if let Some(([x, y], reach, _)) = disc.plain() {
+            let (left, past) = (square(x - reach), square(x + reach) + 1);
+            return (square(y - reach)..square(y + reach) + 1)
+                .for_each(|row| visit(row * self.across + left..row * self.across + past));
+        }
+        // Two runs of cells may meet in one square, which must come only once.
+        let squares = |axis| {
+            disc.runs(axis).scan(0, |free, [low, high]| {
+                Some([square(low).max(std::mem::replace(free, square(high) + 1)), square(high)])
+            })
+        };
         for [left, right] in squares(0) {
             for [top, bottom] in squares(1) {
                 for row in top..bottom + 1 {
@@ -145,7 +159,7 @@ impl Crowd {
         &self.members[self.starts[squares.start] as usize..self.starts[squares.end] as usize]
     }
 
-    /// Asks for the memory that [`Crowd::each`] will read.
+    /// Asks for the memory that [`Crowd::find`] will read.
     #[inline]
     pub fn fetch(&self, disc: Disc) {
         self.each_run(disc, |squares| {
@@ -154,20 +168,51 @@ impl Crowd {
         });
     }
 
-    /// Visits the seat and number of each agent in the disc, in no useful order. Some may come twice.
-    #[inline]
-    pub fn each(&self, disc: Disc, mut visit: impl FnMut(Seat, i32)) {
-        let first_late = self.members.len() - self.earlier.len();
-        self.each_run(disc, |squares| {
-            for member in self.sorted(&squares) {
-                member.offer(disc, &mut visit);
+    /// Writes the packed seat of each agent in the disc but one, in no useful order, and gives how many there are.
+    #[inline(always)]
+    pub fn find(&self, disc: Disc, left_out: i32, found: &mut Vec<i32>) -> usize {
+        match disc.plain() {
+            Some(([x, y], _, limit)) => self.find_by(disc, left_out, found, |[other_x, other_y]| {
+                (other_x - x).pow(2) + (other_y - y).pow(2) <= limit
+            }),
+            None => self.find_by(disc, left_out, found, |cell| disc.contains(cell)),
+        }
+    }
+
+    #[inline(always)]
+    fn find_by(
+        &self,
+        disc: Disc,
+        left_out: i32,
+        found: &mut Vec<i32>,
+        is_near: impl Fn(Cell) -> bool,
+    ) -> usize {
+        let (first_late, mut count) = (self.members.len() - self.earlier.len(), 0);
+        // Each is written whether it counts or not, since a branch on that could not be foreseen.
+        let mut offer = |members: &[Member]| {
+            if found.len() < count + members.len() {
+                found.resize(count + members.len(), 0);
             }
-            for mut place in self.latest.get(squares).unwrap_or_default().iter().copied() {
-                while place != NONE {
-                    self.members[place as usize].offer(disc, &mut visit);
-                    place = self.earlier[place as usize - first_late];
+            for member in members {
+                found[count] = member.seat as i32;
+                count += usize::from(
+                    is_near(member.cell.map(i32::from)) & (member.seat != NONE) & (member.number != left_out),
+                );
+            }
+        };
+        self.each_run(
+            disc,
+            #[inline(always)]
+            |squares| {
+                offer(self.sorted(&squares));
+                for mut place in self.latest.get(squares).unwrap_or_default().iter().copied() {
+                    while place != NONE {
+                        offer(&self.members[place as usize..][..1]);
+                        place = self.earlier[place as usize - first_late];
+                    }
                 }
-            }
-        });
+            },
+        );
+        count
     }
 }

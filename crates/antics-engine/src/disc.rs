@@ -6,21 +6,48 @@ use antics_grid::{Cell, Grid};
 pub struct Disc<'g> {
     grid: &'g Grid,
     centre: Cell,
-    radius: f64,
+    /// The most whole cells that it reaches along an axis.
+    reach: i32,
+    /// The greatest square of a distance that it holds.
+    limit: u64,
+}
+
+/// The greatest whole number whose root, as `distance` rounds it, is at most the radius.
+#[inline(always)]
+fn greatest_square(radius: f64) -> u64 {
+    /// Up to here a float counts exactly.
+    const EXACT: f64 = (1_u64 << 52) as f64;
+    let square = radius * radius;
+    if square >= EXACT {
+        return square as u64;
+    }
+    let near = (square + 0.5) as i64;
+    // Only where the square is all but whole can the rounding matter.
+    let is_held = if (near as f64 - square).abs() > 0.25 {
+        near as f64 <= square
+    } else {
+        (near as f64).sqrt() <= radius
+    };
+    (near - i64::from(!is_held)) as u64
 }
 
 impl<'g> Disc<'g> {
     /// `None` if the radius is negative, or not a number.
     #[inline]
     pub fn new(grid: &'g Grid, centre: Cell, radius: f64) -> Option<Disc<'g>> {
-        (radius >= 0.0).then(|| Disc { grid, centre: grid.confine(centre).unwrap_or(centre), radius })
+        (radius >= 0.0).then(|| Disc {
+            grid,
+            centre: grid.confine(centre).unwrap_or(centre),
+            reach: radius as i32,
+            limit: greatest_square(radius),
+        })
     }
 
     /// The first and last coordinate of each run that it covers along an axis. There are two if it crosses a seam.
     #[inline(always)]
     pub fn runs(self, axis: usize) -> impl Iterator<Item = [i32; 2]> + Clone {
         const NO_RUN: [i32; 2] = [1, 0];
-        let (side, reach) = ([self.grid.width(), self.grid.height()][axis], self.radius as i32);
+        let (side, reach) = ([self.grid.width(), self.grid.height()][axis], self.reach);
         let (low, high) = (self.centre[axis].saturating_sub(reach), self.centre[axis].saturating_add(reach));
         let runs = match self.grid.wraps() {
             true if reach >= side / 2 => [[0, side - 1], NO_RUN],
@@ -31,15 +58,27 @@ impl<'g> Disc<'g> {
         runs.into_iter().filter(|[low, high]| low <= high)
     }
 
+    /// Its centre, its reach and the greatest square that it holds, if it lies wholly on the grid.
+    #[inline(always)]
+    pub fn plain(self) -> Option<(Cell, i32, i32)> {
+        let [x, y] = self.centre;
+        let fits = |at: i32, side: i32| (at >= self.reach) & (at < side - self.reach);
+        (fits(x, self.grid.width()) & fits(y, self.grid.height())).then_some((
+            self.centre,
+            self.reach,
+            self.limit as i32,
+        ))
+    }
+
     /// It measures as `distance` does.
     #[inline(always)]
     pub fn contains(self, cell: Cell) -> bool {
         let way = |axis: usize, side: i32| {
             let way = cell[axis].abs_diff(self.centre[axis]);
-            f64::from(if self.grid.wraps() { way.min(side as u32 - way) } else { way })
+            u64::from(if self.grid.wraps() { way.min(side as u32 - way) } else { way })
         };
         let (x, y) = (way(0, self.grid.width()), way(1, self.grid.height()));
-        (x * x + y * y).sqrt() <= self.radius
+        (x * x).saturating_add(y * y) <= self.limit
     }
 
     /// Row by row.

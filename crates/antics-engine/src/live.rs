@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use antics_compile::program::{
-    AgentId, Column, Instruction, IntOp, Machine, MachineId, Op, Program, Routine, RoutineId, SharedOp,
-    StateId, Type,
+    AgentId, Column, Instruction, Machine, MachineId, Op, Program, Routine, RoutineId, SharedOp, StateId,
+    Type, roll,
 };
 use antics_grid::{Grid, Paths, Terrain};
 
@@ -19,8 +19,10 @@ use crate::data::{Common, Data};
 use crate::decide::{self, Mark, Pass, Pause, Progress};
 use crate::exec::operations::store;
 use crate::exec::scalar::{One, Scalars};
+use crate::exec::simd::Simd;
 use crate::exec::{Env, File};
 use crate::notes::Note;
+use crate::sift::Sifter;
 use crate::testing::Trial;
 use crate::why::Watch;
 use crate::{Cause, Report};
@@ -50,8 +52,11 @@ pub struct Ledger {
     generation: u32,
     /// How many things have been sent or printed in this phase.
     posts: usize,
-    /// The living, and those despawned in this phase.
-    rows: usize,
+    /// The living and those despawned in this phase, once one has been born or despawned in it.
+    rows: Option<usize>,
+    scratch: Vec<i32>,
+    sifter: Option<Box<Sifter>>,
+    simd: Simd,
     /// A birth runs in the middle of its parent's code, so it needs registers of its own.
     birth_file: Scalars,
     pub arguments: Vec<i32>,
@@ -60,8 +65,9 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(program: &Program) -> Ledger {
+    pub fn new(program: &Program, simd: Simd) -> Ledger {
         Ledger {
+            simd,
             crowds: program.machines.iter().map(|_| Crowd::default()).collect(),
             birth_file: Scalars::new(&program.registers),
             ..Ledger::default()
@@ -89,14 +95,22 @@ impl<'p, 'a> Live<'p, 'a> {
         seat.row
     }
 
+    fn rows(&mut self) -> &mut usize {
+        let census = &self.data.common.census;
+        self.ledger.rows.get_or_insert_with(|| {
+            census.iter().map(|states| states[StateId::ROOT.index()].now as usize).sum()
+        })
+    }
+
     pub fn add_agent(&mut self, id: MachineId) -> Result<Seat, Cause> {
+        let rows = *self.rows();
         let root = &mut self.data.common.census[id.index()][StateId::ROOT.index()];
         let number = root.entries as i32;
-        if number == i32::MAX || self.ledger.rows > MAX_AGENTS {
+        if number == i32::MAX || rows > MAX_AGENTS {
             return Err(Cause::TooManyAgents);
         }
         root.add(1);
-        self.ledger.rows += 1;
+        self.ledger.rows = Some(rows + 1);
         match self.ledger.newborn.last_mut() {
             Some((machine, numbers)) if *machine == id => numbers.end += 1,
             _ => self.ledger.newborn.push((id, number..number + 1)),
@@ -138,8 +152,9 @@ impl<'p, 'a> Live<'p, 'a> {
 
     /// The agent is gone at once. Its exits wait until the code that despawned it has ended.
     pub fn despawn(&mut self, id: MachineId, number: i32) {
+        self.rows();
         let (machine, population) = (self.program.machine(id), &mut self.data.populations[id.index()]);
-        let Some(seat) = population.find(number).filter(|_| population.is_alive(number)) else { return };
+        let Some(seat) = population.find(number).filter(|&seat| !population.is_gone(seat)) else { return };
         population.mark_gone(seat);
         let (chunk, census) = (&population.chunks[seat.chunk], &mut self.data.common.census[id.index()]);
         census[StateId::ROOT.index()].add(-1);
@@ -179,18 +194,25 @@ impl<'p, 'a> Live<'p, 'a> {
 
     fn place(&mut self, row: usize, tile: u8, over: u8) -> Result<[i32; 2], Cause> {
         let (key, number) = (self.data.common.keys[self.machine_id.index()], self.own().number(row));
-        let mut draws = self.own().column(Column::DRAWS)[row];
+        let mut draws = self.own().int(Column::DRAWS, row);
         let cell = self.data.common.grid.pick(over, |count| {
             let bits = key.draw(number, draws);
             draws = draws.wrapping_add(1);
-            IntOp::Below.apply(bits, count).0
+            roll(bits, count, 0).0
         });
-        self.own_mut().column_mut(Column::DRAWS)[row] = draws;
+        self.own_mut().set_draws(row, draws);
         cell.inspect(|&cell| self.data.common.grid.set(cell, tile)).ok_or(Cause::NoFreeCell { over })
     }
 
     /// Runs the exits of those that have been despawned.
+    #[inline]
     pub fn bury(&mut self, file: &mut Scalars) {
+        if !self.ledger.despawned.is_empty() {
+            self.bury_each(file);
+        }
+    }
+
+    fn bury_each(&mut self, file: &mut Scalars) {
         while let Some((machine, seat)) = self.ledger.despawned.pop_front() {
             let row = self.turn_to(machine, seat);
             decide::exit_all(&mut One::new(self, file, row), true);
@@ -200,7 +222,18 @@ impl<'p, 'a> Live<'p, 'a> {
     }
 
     /// Ends a phase: newborns enter their first states, and the rows of the despawned go.
+    #[inline]
     pub fn settle(&mut self, file: &mut Scalars) {
+        if self.ledger.rows.is_some() {
+            self.settle_rows(file);
+        }
+        self.ledger.posts = 0;
+        if !self.ledger.young.is_empty() {
+            self.data.common.lists.append(&mut self.ledger.young);
+        }
+    }
+
+    fn settle_rows(&mut self, file: &mut Scalars) {
         self.bury(file);
         let mut generation = Vec::new();
         while !self.ledger.newborn.is_empty() {
@@ -224,13 +257,13 @@ impl<'p, 'a> Live<'p, 'a> {
                 self.ledger.newborn = std::mem::take(&mut generation);
             }
         }
-        (self.ledger.generation, self.ledger.posts) = (0, 0);
+        (self.ledger.generation, self.ledger.rows) = (0, None);
         for (population, crowd) in self.data.populations.iter_mut().zip(&mut self.ledger.crowds) {
-            crowd.is_current &= !population.sweep();
+            if population.has_gone() {
+                population.sweep();
+                crowd.is_current = false;
+            }
         }
-        self.ledger.rows =
-            self.data.common.census.iter().map(|states| states[StateId::ROOT.index()].now as usize).sum();
-        self.data.common.lists.append(&mut self.ledger.young);
     }
 }
 
@@ -299,6 +332,16 @@ impl<'p> Env<'p> for Live<'p, '_> {
 
     fn lists(&mut self) -> Lists<'_> {
         Lists { old: &self.data.common.lists, young: &mut self.ledger.young, limit: usize::MAX }
+    }
+
+    fn scratch(&mut self) -> &mut Vec<i32> {
+        &mut self.ledger.scratch
+    }
+
+    fn sift(&mut self, sieve: RoutineId, from: i32) -> i32 {
+        let sifter =
+            self.ledger.sifter.get_or_insert_with(|| Box::new(Sifter::new(self.program, self.ledger.simd)));
+        sifter.next(self.program, (self.data, &self.ledger.paths), sieve, from)
     }
 
     fn is_tracing(&self) -> bool {

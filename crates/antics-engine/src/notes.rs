@@ -1,7 +1,5 @@
 //! What running code tells the rest of the run. Notes are taken in one defined order, whichever thread made them.
 
-use std::sync::Arc;
-
 use antics_compile::program::{AgentId, EventId, Parcel, Program, Value};
 
 use crate::data::Common;
@@ -14,7 +12,7 @@ pub enum Note {
     Send(i32, Posted),
     Cancel(Option<AgentId>, EventId),
     /// Each has an index into the machine's task sites.
-    Start(u32, Vec<Value>, Arc<Parcel>),
+    Start(u32, Vec<Value>, Parcel),
     Abort(u32),
 }
 

@@ -1,10 +1,9 @@
 //! One tick: the world's machine, then Decide, then Act. In each, agents run apart and then take turns.
 
-use std::sync::Mutex;
+use antics_compile::program::{AgentId, MachineId, Phase, Program, Setting, StateId, Type};
 
-use antics_compile::program::{AgentId, MachineId, Program, Setting, StateId, Type};
-
-use crate::apart::{Outbox, Outlook};
+use crate::apart::Outlook;
+use crate::crew::Crew;
 use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
 use crate::data::plane::Scratch;
@@ -18,13 +17,8 @@ use crate::exec::simd::Simd;
 use crate::live::{Ledger, Live};
 use crate::notes::Note;
 use crate::turns::Turns;
-use crate::worker::{Phase, Worker, act};
+use crate::worker::{Harvest, act};
 use crate::{Cause, Event, Fault, Options, Report};
-
-/// Waking other threads costs about as much as running this many chunks.
-const FEWEST_SHARED_CHUNKS: usize = 8;
-/// Threads take a machine's chunks in about this many shares each, so that they finish together.
-const SHARES_A_THREAD: usize = 16;
 
 /// All that running needs besides the run itself. Nothing here affects a result.
 pub struct Engine {
@@ -36,12 +30,9 @@ pub struct Engine {
     pub has_drawn: bool,
     pass: Pass<bool>,
     turns: Turns,
-    workers: Vec<Worker>,
-    /// The threads besides the one that calls `tick`.
-    pool: Option<rayon::ThreadPool>,
-    /// For each machine: its watched columns from the start of the phase, and an outbox for each chunk.
+    crew: Crew,
+    /// For each machine, its watched columns from the start of the phase.
     seen: Vec<Population>,
-    outboxes: Vec<Vec<Outbox>>,
     /// The size at which the arena of lists is next rid of those that nobody holds.
     collect_at: usize,
     spare_lists: Vec<i32>,
@@ -52,17 +43,15 @@ impl Engine {
     pub fn new(program: &Program, options: Options) -> Engine {
         let simd = Simd::detect(options.avx2);
         Engine {
-            ledger: Ledger::new(program),
+            ledger: Ledger::new(program, simd),
             simd,
             options,
             file: Scalars::new(&program.registers),
             has_drawn: false,
             pass: Pass::default(),
             turns: Turns::default(),
-            workers: vec![Worker::new(program, options.path, simd)],
-            pool: None,
+            crew: Crew::new(program, options, simd),
             seen: program.machines.iter().map(|_| Population::new(options.chunk_rows)).collect(),
-            outboxes: program.machines.iter().map(|_| Vec::new()).collect(),
             collect_at: 0,
             spare_lists: Vec::new(),
             scratch: Scratch::default(),
@@ -137,6 +126,7 @@ impl Engine {
                 let is_running = !live.own().stopped.contains(0);
                 let one = &mut One::new(&mut live, &mut self.file, 0);
                 match phase {
+                    Phase::Decide if world.rules.is_empty() && !world.can_stir => {}
                     Phase::Decide if is_running => self.pass.decide(one),
                     _ => act(one, is_running),
                 }
@@ -146,11 +136,13 @@ impl Engine {
         }
         for phase in [Phase::Decide, Phase::Act] {
             self.run_apart(phase, program, data);
-            self.ledger.crowds.iter_mut().for_each(|crowd| crowd.is_current = false);
-            self.empty_outboxes(program, data);
-            let mut live = Live::new(program, data, &mut self.ledger);
-            self.turns.take(&mut live, &mut self.file, &mut self.pass);
-            live.settle(&mut self.file);
+            self.gather_harvests(program, data);
+            let errands = &mut self.crew.workers[0].harvest.errands;
+            if !errands.turns.is_empty() {
+                let mut live = Live::new(program, data, &mut self.ledger);
+                self.turns.take(errands, &mut live, &mut self.file, &mut self.pass);
+                live.settle(&mut self.file);
+            }
         }
         data.common
             .planes
@@ -183,18 +175,15 @@ impl Engine {
     }
 
     fn run_apart(&mut self, phase: Phase, program: &Program, data: &mut Data) {
-        for ((seen, population), machine) in
-            self.seen.iter_mut().zip(&data.populations).zip(&program.machines)
-        {
-            if !machine.watched.is_empty() {
-                seen.copy_watched(population, machine);
+        for (id, machine) in (0..).map(MachineId).zip(&program.machines) {
+            let watched = &machine.watched[phase as usize];
+            if !watched.is_empty() {
+                self.seen[id.index()].copy_columns(&data.populations[id.index()], machine, watched);
+            }
+            if machine.is_sought_in[phase as usize] {
+                Live::new(program, data, &mut self.ledger).gather(id);
             }
         }
-        for id in program.kinds().filter(|&id| program.machine(id).is_sought_by_agents) {
-            Live::new(program, data, &mut self.ledger).gather(id);
-        }
-        let chunks = data.populations.iter().map(|population| population.chunks.len()).sum::<usize>();
-        let is_shared = chunks > FEWEST_SHARED_CHUNKS && self.start_threads(program);
         let Some((world, populations)) = data.populations.split_first_mut() else { return };
         let outlook = Outlook {
             program,
@@ -206,78 +195,29 @@ impl Engine {
             tracing: self.ledger.tracing,
             watch: self.ledger.watch.as_deref(),
         };
-        let share_count = if is_shared { self.workers.len() * SHARES_A_THREAD } else { 1 };
-        let has_work = |id: MachineId| match phase {
-            Phase::Decide => !program.machine(id).rules.is_empty(),
-            Phase::Act => program.machine(id).act.is_some(),
-        };
-        let kinds = program
-            .kinds()
-            .zip(populations)
-            .zip(&mut self.outboxes[1..])
-            .filter(|((id, _), _)| has_work(*id));
-        let shares = kinds.flat_map(|((id, population), outboxes)| {
-            outboxes.resize_with(population.chunks.len(), Outbox::default);
-            let size = outboxes.len().div_ceil(share_count).max(1);
-            population.chunks.chunks_mut(size).zip(outboxes.chunks_mut(size)).map(move |share| (id, share))
-        });
-        let work = |worker: &mut Worker, (id, (chunks, outboxes)): (MachineId, (&mut [_], &mut [_]))| {
-            worker.run(phase, outlook, id, chunks, outboxes);
-        };
-        match &self.pool {
-            Some(pool) if is_shared => {
-                let shares = Mutex::new(shares);
-                let next = || shares.lock().ok()?.next();
-                let drain =
-                    |worker: &mut Worker| std::iter::from_fn(next).for_each(|share| work(worker, share));
-                let (own, others) = self.workers.split_at_mut(1);
-                pool.in_place_scope(|scope| {
-                    others.iter_mut().for_each(|worker| scope.spawn(|_| drain(worker)));
-                    drain(&mut own[0]);
-                });
-            }
-            _ => shares.for_each(|share| work(&mut self.workers[0], share)),
-        }
+        self.crew.run(phase, &outlook, populations);
     }
 
-    /// Whether there are other threads. They are started only once a run is large enough to need them.
-    fn start_threads(&mut self, program: &Program) -> bool {
-        if self.pool.is_none() && self.options.threads > 1 {
-            // Where the system will not start threads, one does all the work.
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.threads - 1).build().ok();
-            self.options.threads = self.pool.as_ref().map_or(1, |pool| pool.current_num_threads() + 1);
-            self.workers
-                .resize_with(self.options.threads, || Worker::new(program, self.options.path, self.simd));
+    /// Leaves all errands with the first worker. It does not matter which thread ran which chunk.
+    fn gather_harvests(&mut self, program: &Program, data: &mut Data) {
+        let Some((first, others)) = self.crew.workers.split_first_mut() else { return };
+        let all = &mut first.harvest;
+        for other in others.iter_mut().map(|worker| &mut worker.harvest) {
+            all.errands.append(&mut other.errands);
+            all.tallies.append(&mut other.tallies);
+            all.moved.append(&mut other.moved);
+            // It gets an empty outbox for each that it hands over.
+            other.spares.extend(all.spares.drain(all.spares.len().saturating_sub(other.outboxes.len())..));
+            all.outboxes.append(&mut other.outboxes);
         }
-        self.pool.is_some()
-    }
-
-    /// In order of machine and birth, so that it does not matter which thread ran which chunk.
-    fn empty_outboxes(&mut self, program: &Program, data: &mut Data) {
-        let common = &mut data.common;
-        let phase_base = common.lists.len();
-        for id in program.kinds() {
-            let chunks = data.populations[id.index()].chunks.iter_mut().zip(&mut self.outboxes[id.index()]);
-            for (index, (chunk, outbox)) in chunks.enumerate() {
-                if !outbox.young.is_empty() {
-                    let mut young = std::mem::take(&mut outbox.young);
-                    let mut mover =
-                        Mover { from: &mut young, from_base: phase_base, to: &mut common.lists, to_base: 0 };
-                    outbox.move_lists(&mut mover, chunk, program.machine(id), program);
-                    young.clear();
-                    outbox.young = young;
-                }
-                outbox
-                    .tallies
-                    .drain(..)
-                    .for_each(|(state, change)| common.census[id.index()][state.index()].add(change));
-                if !outbox.notes.is_empty() {
-                    take_notes(program, common, (id, chunk), &mut outbox.notes, &mut self.ledger.reports);
-                }
-                if !outbox.errands.is_empty() {
-                    self.turns.collect(id, index, chunk, outbox);
-                }
-            }
+        while let Some((machine, state, change)) = all.tallies.pop() {
+            data.common.census[machine.index()][state.index()].add(change);
+        }
+        while let Some(machine) = all.moved.pop() {
+            self.ledger.crowds[machine.index()].is_current = false;
+        }
+        if !all.outboxes.is_empty() {
+            empty_outboxes(program, data, all, &mut self.ledger.reports);
         }
     }
 
@@ -317,14 +257,33 @@ fn at_start(cause: Cause) -> Fault {
 
 fn forget_draws(data: &mut Data) {
     for chunk in data.populations.iter_mut().flat_map(|population| &mut population.chunks) {
-        if !std::mem::take(&mut chunk.is_rewound) {
-            chunk.forget_draws();
+        chunk.forget_draws();
+    }
+}
+
+/// In order of machine and birth.
+#[inline(never)]
+fn empty_outboxes(program: &Program, data: &mut Data, harvest: &mut Harvest, reports: &mut Vec<Report>) {
+    let (common, populations) = (&mut data.common, &mut data.populations);
+    let phase_base = common.lists.len();
+    harvest.outboxes.sort_unstable_by_key(|&(machine, index, _)| (machine, index));
+    for (id, index, mut outbox) in harvest.outboxes.drain(..) {
+        let chunk = &mut populations[id.index()].chunks[index];
+        if !outbox.young.is_empty() {
+            let mut young = std::mem::take(&mut outbox.young);
+            let mut mover =
+                Mover { from: &mut young, from_base: phase_base, to: &mut common.lists, to_base: 0 };
+            outbox.move_lists(&mut mover, chunk, program.machine(id), program);
+            young.clear();
+            outbox.young = young;
         }
+        take_notes(program, common, (id, chunk), &mut outbox.notes, reports);
+        harvest.errands.collect((id, common.keys[id.index()]), index, chunk, &mut outbox);
+        harvest.spares.push(outbox);
     }
 }
 
 /// Takes what the agents of one chunk have noted. One whose note cannot be taken faults, and the rest of its are dropped.
-#[inline(never)]
 fn take_notes(
     program: &Program,
     common: &mut Common,

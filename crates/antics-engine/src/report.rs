@@ -6,7 +6,8 @@ use antics_grid::MAX_SIDE;
 
 use crate::apart::AGENT_ALLOWANCE;
 use crate::data::aside::{MAILBOX, WORLD_MAILBOX};
-use crate::data::post::{MAX_POST, TaskId};
+use crate::data::post::MAX_POST;
+use crate::data::tasks::TaskId;
 use crate::decide::{MAX_PUSHES, MAX_STEPS};
 use crate::live::{MAX_AGENTS, MAX_FIELD_CELLS, MAX_GENERATIONS};
 

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use antics_compile::Program;
-use antics_compile::program::{
-    AgentId, Instruction, MachineId, Op, RoutineId, SenseOp, Setting, StateId, Value,
-};
+use antics_compile::program::{AgentId, Instruction, MachineId, Op, RoutineId, Setting, StateId, Value};
 use antics_grid::{Grid, Paths};
 
 use crate::apart::{Allowance, Apart, Outbox, Outlook};
@@ -29,6 +27,8 @@ pub enum Path {
     Auto,
     Scalar,
     Batch,
+    /// As `Batch`, in the wide blocks of a crowd however few the agents are.
+    Wide,
 }
 
 /// How a sim does its work. None of these changes a result.
@@ -185,6 +185,7 @@ impl Sim {
     }
 
     /// How many agents are in a state. The root's count is the machine's.
+    #[inline]
     pub fn count(&self, machine: MachineId, state: StateId) -> u32 {
         self.data.common.tally(machine, state).now
     }
@@ -194,6 +195,7 @@ impl Sim {
     }
 
     /// How many agents there are, the world aside.
+    #[inline]
     pub fn population(&self) -> u64 {
         self.program.kinds().map(|machine| u64::from(self.count(machine, StateId::ROOT))).sum()
     }
@@ -255,14 +257,15 @@ struct Onlooker {
     chunk: Chunk,
     outbox: Outbox,
     young: Vec<i32>,
+    scratch: Vec<i32>,
     crowds: Vec<Crowd>,
 }
 
 impl Onlooker {
     fn new(program: &Program) -> Onlooker {
-        let ((chunk, outbox, young), crowds) =
+        let ((chunk, outbox, young, scratch), crowds) =
             (Default::default(), program.machines.iter().map(|_| Crowd::default()).collect());
-        Onlooker { file: Scalars::new(&program.registers), chunk, outbox, young, crowds }
+        Onlooker { file: Scalars::new(&program.registers), chunk, outbox, young, scratch, crowds }
     }
 
     /// What `read` makes of the result, if the routine reaches its end.
@@ -277,7 +280,7 @@ impl Onlooker {
         for (index, crowd) in
             self.crowds.iter_mut().enumerate().filter(|(index, _)| program.machines[*index].is_sought)
         {
-            let seeks = |line: &Instruction| matches!(line.op, Op::Sense { op: SenseOp::Agents(id), .. } if id.index() == index);
+            let seeks = |line: &Instruction| matches!(line.op, Op::Sense { op, .. } if op.seeks() == Some(MachineId::new(index)));
             if program.routine(routine).code.iter().any(seeks) {
                 crowd.build(&data.populations[index], &data.common.grid);
             }
@@ -296,12 +299,13 @@ impl Onlooker {
         self.young.clear();
         let machine = program.machine(machine_id);
         let mut env = Apart {
-            outlook,
+            outlook: &outlook,
             machine_id,
             machine,
             own: &mut self.chunk,
             outbox: &mut self.outbox,
             young: &mut self.young,
+            scratch: &mut self.scratch,
             allowance: Allowance { words: usize::MAX, posts: 0 },
         };
         let result = self.file.run(program.routine(routine), &mut env, 0).then(|| read(&self.file, &env));

@@ -1,15 +1,16 @@
-//! Turns: what agents left in their outboxes, run on the live world in an order drawn from the seed.
+//! Turns: agents' errands, run on the live world in an order drawn from the seed.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use antics_compile::program::{AgentId, MachineId};
+use antics_compile::program::{AgentId, Column, MachineId, roll};
 
-use crate::apart::{Errand, Outbox};
+use crate::apart::Errand;
 use crate::data::chunk::Chunk;
+use crate::data::plane::Plane;
 use crate::data::population::Seat;
 use crate::data::selection::LANES;
-use crate::decide::{Mark, Pass, Progress};
+use crate::decide::Pass;
+use crate::errands::{Errands, Turn};
 use crate::exec::Env;
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::simd::prefetch;
@@ -18,83 +19,99 @@ use crate::live::Live;
 /// How many turns ahead each stage of fetching is of the next.
 const LEAD: usize = 3;
 const FETCHED_COLUMNS: usize = 12;
-
-struct Turn {
-    machine: MachineId,
-    chunk: u32,
-    row: u32,
-    errand: Errand,
-}
-
-impl Turn {
-    #[inline]
-    fn seat<'a>(&self, live: &'a Live) -> (&'a Chunk, usize) {
-        (&live.others(self.machine).chunks[self.chunk as usize], self.row as usize)
-    }
-}
+/// So few turns are sorted as they are, and are most likely of a run that fits the cache.
+const FEW: usize = 32;
 
 #[derive(Default)]
 pub struct Turns {
-    /// Each turn's drawn place, then its index, which keeps one agent's errands in the order that it made them.
-    order: Vec<(u64, u32)>,
-    turns: Vec<Turn>,
-    marks: Vec<Mark>,
-    /// By machine, chunk and row.
-    progress: BTreeMap<(MachineId, u32, u32), Progress>,
-    words: Vec<i32>,
-}
-
-fn shifted(range: Range<u32>, by: usize) -> Range<u32> {
-    range.start + by as u32..range.end + by as u32
+    /// Each turn's rank and machine, then its index, which keeps one agent's errands in the order that it made them.
+    order: Vec<(u64, MachineId, u32)>,
+    ends: Vec<u32>,
 }
 
 fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
     &all[range.start as usize..range.end as usize]
 }
 
+#[inline(always)]
+fn row_of<'a>(turn: &Turn, live: &'a Live) -> (&'a Chunk, usize) {
+    let Seat { chunk, row } = Seat::unpack(turn.seat);
+    (&live.others(turn.machine).chunks[chunk], row)
+}
+
 impl Turns {
-    /// Takes the errands of the machine's chunk at `index`, but for those of agents that then faulted.
-    pub fn collect(&mut self, machine: MachineId, index: usize, chunk: &Chunk, outbox: &mut Outbox) {
-        for (row, errand) in outbox.errands.drain(..).filter(|(row, _)| !chunk.stopped.contains(*row)) {
-            let errand = match errand {
-                Errand::Rule(pause, marks) => Errand::Rule(pause, shifted(marks, self.marks.len())),
-                Errand::Routine(routine, words) => Errand::Routine(routine, shifted(words, self.words.len())),
-            };
-            self.turns.push(Turn { machine, chunk: index as u32, row: row as u32, errand });
+    /// Ranks are spread evenly, so their highest bits bring each within a few places of its own.
+    fn sort(&mut self, turns: &[Turn]) {
+        let entries = turns.iter().zip(0..).map(|(turn, index)| (turn.rank, turn.machine, index));
+        self.order.clear();
+        if turns.len() <= FEW {
+            self.order.extend(entries);
+            return self.order.sort_unstable();
         }
-        self.progress.extend(
-            outbox.progress.drain(..).map(|(row, progress)| ((machine, index as u32, row as u32), progress)),
-        );
-        self.marks.append(&mut outbox.marks);
-        self.words.append(&mut outbox.words);
+        let bits = turns.len().ilog2() - 1;
+        let bucket = |rank: u64| (rank >> (u64::BITS - bits)) as usize;
+        self.ends.clear();
+        self.ends.resize(1 << bits, 0);
+        turns.iter().for_each(|turn| self.ends[bucket(turn.rank)] += 1);
+        self.ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        self.order.resize(turns.len(), Default::default());
+        for entry in entries {
+            let end = &mut self.ends[bucket(entry.0)];
+            self.order[*end as usize] = entry;
+            *end += 1;
+        }
+        self.ends.iter().fold(0, |start, &end| {
+            self.order[start..end as usize].sort_unstable();
+            end as usize
+        });
     }
 
-    /// Turns lie all over memory, so what the coming ones need is asked for ahead: first the
-    /// list of a chunk's columns, then the agent's row, then the tile that it stands on.
+    /// Turns lie all over memory, so what the coming ones need is asked for ahead: first the turn itself, then where its
+    /// chunk's columns are, then the agent's row, then the cells that it is likely to change.
     #[inline]
-    fn look_ahead(&self, live: &Live, place: usize) {
-        let coming = |stage: usize| {
-            self.order.get(place + stage * LEAD).map(|&(_, index)| &self.turns[index as usize])
-        };
-        if let Some((chunk, row)) = coming(3).map(|turn| turn.seat(live)) {
-            chunk.ints.iter().take(FETCHED_COLUMNS).step_by(2).for_each(|column| prefetch(column));
+    fn look_ahead(&self, live: &Live, turns: &[Turn], place: usize) {
+        let coming =
+            |stage: usize| self.order.get(place + stage * LEAD).map(|&(.., index)| &turns[index as usize]);
+        coming(4).into_iter().for_each(|turn| prefetch(turn));
+        if let Some((chunk, row)) = coming(3).map(|turn| row_of(turn, live)) {
+            prefetch(&chunk.ints);
+            prefetch(&chunk.floats);
             [&chunk.stopped, &chunk.gone].into_iter().for_each(|flags| prefetch(&flags.0[row / LANES]));
         }
-        if let Some((chunk, row)) = coming(2).map(|turn| turn.seat(live)) {
-            chunk.ints.iter().take(FETCHED_COLUMNS).for_each(|column| prefetch(&column[row]));
+        if let Some((chunk, row)) = coming(2).map(|turn| row_of(turn, live)) {
+            (0..chunk.ints.columns().min(FETCHED_COLUMNS))
+                .for_each(|index| prefetch(chunk.ints.address(index, row)));
+            (0..chunk.floats.columns().min(FETCHED_COLUMNS / 2))
+                .for_each(|index| prefetch(chunk.floats.address(index, row)));
         }
         if let Some(turn) = coming(1).filter(|turn| live.program().machine(turn.machine).on_grid) {
-            let ((chunk, row), grid) = (turn.seat(live), &live.common().grid);
-            prefetch(&grid.stored()[grid.index(chunk.pos(row))]);
+            let ((chunk, row), common) = (row_of(turn, live), live.common());
+            let (grid, cell) = (&common.grid, chunk.pos(row));
+            prefetch(grid.stored().as_ptr().wrapping_add(grid.index(cell)));
+            for (plane, index) in
+                common.planes.iter().filter_map(|plane| Some((plane, Plane::index(grid, cell)?)))
+            {
+                prefetch(plane.values.as_ptr().wrapping_add(index));
+            }
+            if live.program().machine(turn.machine).places {
+                let (key, draws) = (common.keys[turn.machine.index()], chunk.int(Column::DRAWS, row));
+                let guess =
+                    |nth: i32, side| roll(key.draw(chunk.number(row), draws.wrapping_add(nth)), side, 0).0;
+                prefetch(
+                    grid.stored()
+                        .as_ptr()
+                        .wrapping_add(grid.index([guess(0, grid.width()), guess(1, grid.height())])),
+                );
+            }
         }
     }
 
     /// Notes who is ahead of the watched agent in Decide, and lets it cut in if it is to.
     #[cold]
-    fn follow_watch(&mut self, live: &mut Live) {
-        let turns = self.order.iter().map(|&(_, index)| &self.turns[index as usize]);
+    fn follow_watch(&mut self, live: &mut Live, turns: &[Turn]) {
+        let turns = self.order.iter().map(|&(.., index)| &turns[index as usize]);
         let agents = turns.filter(|turn| matches!(turn.errand, Errand::Rule(..))).map(|turn| {
-            let (chunk, row) = turn.seat(live);
+            let (chunk, row) = row_of(turn, live);
             AgentId { machine: turn.machine, number: chunk.number(row) as u32 }
         });
         let mut agents: Vec<AgentId> = agents.collect();
@@ -106,40 +123,44 @@ impl Turns {
         }
     }
 
-    pub fn take(&mut self, live: &mut Live, file: &mut Scalars, pass: &mut Pass<bool>) {
-        self.order.clear();
-        self.order.extend(self.turns.iter().zip(0..).map(|(turn, index)| {
-            let (chunk, row) = turn.seat(live);
-            (live.common().keys[turn.machine.index()].turn(chunk.number(row)), index)
-        }));
-        self.order.sort_unstable();
+    #[inline(never)]
+    pub fn take(
+        &mut self,
+        errands: &mut Errands,
+        live: &mut Live,
+        file: &mut Scalars,
+        pass: &mut Pass<bool>,
+    ) {
+        self.sort(&errands.turns);
         if live.ledger.watch.is_some() {
-            self.follow_watch(live);
+            self.follow_watch(live, &errands.turns);
         }
-        for (place, &(_, index)) in self.order.iter().enumerate() {
-            self.look_ahead(live, place);
-            let turn = &self.turns[index as usize];
-            let row = live.turn_to(turn.machine, Seat { chunk: turn.chunk as usize, row: turn.row as usize });
+        for (place, &(.., index)) in self.order.iter().enumerate() {
+            if self.order.len() > FEW {
+                self.look_ahead(live, &errands.turns, place);
+            }
+            let turn = &errands.turns[index as usize];
+            let row = live.turn_to(turn.machine, Seat::unpack(turn.seat));
             match &turn.errand {
                 // One that an earlier turn despawned decides no more; but what it did in Act is done.
                 Errand::Rule(..) if live.own().gone.contains(row) => {}
                 Errand::Rule(pause, marks) => {
-                    let progress = self.progress.get(&(turn.machine, turn.chunk, turn.row));
-                    pass.resume(&mut One::new(live, file, row), *pause, progress, slice(&self.marks, marks))
+                    let progress = errands.progress.get(&(turn.machine, turn.seat));
+                    pass.resume(
+                        &mut One::new(live, file, row),
+                        *pause,
+                        progress,
+                        slice(&errands.marks, marks),
+                    )
                 }
                 Errand::Routine(routine, words) => {
                     let routine = live.program().routine(*routine);
-                    file.give(routine, slice(&self.words, words));
+                    file.give(routine, slice(&errands.words, words));
                     file.run(routine, live, row);
                 }
             }
             live.bury(file);
         }
-        self.turns.clear();
-        self.marks.clear();
-        if !self.progress.is_empty() {
-            self.progress.clear();
-        }
-        self.words.clear();
+        errands.clear();
     }
 }

@@ -1,134 +1,230 @@
 //! Runs one phase for some chunks, each on the path that suits it.
 
-use antics_compile::program::{MachineId, Program};
+use antics_compile::program::{MachineId, Phase, Program, StateId};
 
 use crate::apart::{AGENT_ALLOWANCE, Allowance, Apart, Outbox, Outlook};
 use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
-use crate::data::selection::{Lanes, Selection};
+use crate::data::selection::{CHUNK_WORDS, LANES, Lanes, Selection};
 use crate::decide::Pass;
-use crate::exec::batch::{Batch, Vectors};
+use crate::errands::Errands;
+use crate::exec::batch::{Batch, Counts, NARROW, Waiting};
+use crate::exec::lookahead::Lookahead;
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::simd::Simd;
+use crate::exec::undo::Undo;
+use crate::exec::vectors::Vectors;
 use crate::exec::{Env, Runner};
 use crate::notes::Note;
 use crate::{Cause, Event, Fault, Path};
 
 /// Below this many agents in a chunk, one at a time is faster.
-const SMALLEST_BATCH: usize = 10;
+const SMALLEST_BATCH: usize = 3;
+/// A page of the web does without the code for narrow batches, which it would have to download.
+const HAS_NARROW: bool = !cfg!(target_family = "wasm");
 /// A batch as a whole gets less than one agent, so if it keeps within that, each of its agents has.
 const BATCH_ALLOWANCE: Allowance = Allowance { words: AGENT_ALLOWANCE.words / 4, ..AGENT_ALLOWANCE };
 /// Between agents, the young arena is rid of garbage once it has about this many words of it.
 const SLACK: usize = 1 << 20;
 
-#[derive(Clone, Copy)]
-pub enum Phase {
-    Decide,
-    Act,
+/// What a worker's chunks have done in this phase, beyond their own rows.
+#[derive(Default)]
+pub struct Harvest {
+    pub errands: Errands,
+    pub tallies: Vec<(MachineId, StateId, i32)>,
+    pub moved: Vec<MachineId>,
+    /// Those that must be emptied in order, each with its machine and chunk; and empty ones.
+    pub outboxes: Vec<(MachineId, usize, Outbox)>,
+    pub spares: Vec<Outbox>,
 }
 
-/// One thread's registers and working memory.
-pub struct Worker {
+/// What one shape of batch needs.
+#[derive(Default)]
+struct Shape<const WORDS: usize> {
+    pass: Pass<Selection<WORDS>>,
+    waiting: Waiting<WORDS>,
+}
+
+/// What both paths need.
+struct Bench {
     scalars: Scalars,
     vectors: Vectors,
+    undo: Undo,
     one: Pass<bool>,
-    many: Pass<Selection>,
-    young: Vec<i32>,
-    path: Path,
     simd: Simd,
 }
 
+/// One thread's registers and working memory.
+// Two threads never write to one cache line.
+#[repr(align(128))]
+pub struct Worker {
+    bench: Bench,
+    wide: Shape<CHUNK_WORDS>,
+    narrow: Shape<1>,
+    outbox: Outbox,
+    young: Vec<i32>,
+    scratch: Vec<i32>,
+    path: Path,
+    pub harvest: Harvest,
+}
+
+/// Some of a machine's chunks, and the index of the first.
+pub type Share<'a> = (MachineId, usize, &'a mut [Chunk]);
+
 impl Worker {
     pub fn new(program: &Program, path: Path, simd: Simd) -> Worker {
-        let (vectors, one, many, young) = Default::default();
-        Worker { scalars: Scalars::new(&program.registers), vectors, one, many, young, path, simd }
+        let (undo, one, wide, narrow, outbox, young, scratch, harvest) = Default::default();
+        let (scalars, vectors) = (Scalars::new(&program.registers), Vectors::new(&program.registers));
+        Worker {
+            bench: Bench { scalars, vectors, undo, one, simd },
+            wide,
+            narrow,
+            outbox,
+            young,
+            scratch,
+            path,
+            harvest,
+        }
     }
 
-    pub fn run(
-        &mut self,
-        phase: Phase,
-        outlook: Outlook,
-        machine: MachineId,
-        mut chunks: &mut [Chunk],
-        outboxes: &mut [Outbox],
-    ) {
-        for outbox in outboxes {
-            let Some((own, rest)) = chunks.split_first_mut() else { return };
-            self.run_chunk(phase, outlook, machine, (own, rest.first()), outbox);
+    /// Act goes through the chunks backward, so that each phase starts on those that are still in the cache.
+    #[inline]
+    pub fn run(&mut self, phase: Phase, outlook: &Outlook, (machine, first, mut chunks): Share) {
+        let past = first + chunks.len();
+        loop {
+            let (count, rest) = (chunks.len(), std::mem::take(&mut chunks));
+            let split = if phase == Phase::Act { rest.split_last_mut() } else { rest.split_first_mut() };
+            let Some((own, rest)) = split else { return };
+            let (index, next) = if phase == Phase::Act {
+                (first + count - 1, rest.last())
+            } else {
+                (past - count, rest.first())
+            };
+            self.run_chunk(phase, outlook, machine, own, next);
+            self.reap(outlook, machine, index, own);
             chunks = rest;
         }
     }
 
+    #[inline]
+    fn reap(&mut self, outlook: &Outlook, machine: MachineId, index: usize, own: &Chunk) {
+        let (outbox, harvest) = (&mut self.outbox, &mut self.harvest);
+        if !outbox.tallies.is_empty() {
+            harvest.tallies.extend(outbox.tallies.drain(..).map(|(state, change)| (machine, state, change)));
+        }
+        if std::mem::take(&mut outbox.has_moved) && harvest.moved.last() != Some(&machine) {
+            harvest.moved.push(machine);
+        }
+        if outbox.needs_order() {
+            let full = std::mem::replace(outbox, harvest.spares.pop().unwrap_or_default());
+            harvest.outboxes.push((machine, index, full));
+        } else if !outbox.errands.is_empty() {
+            harvest.errands.collect((machine, outlook.common.keys[machine.index()]), index, own, outbox);
+        }
+    }
+
+    #[inline]
     fn run_chunk(
         &mut self,
         phase: Phase,
-        outlook: Outlook,
+        outlook: &Outlook,
         machine_id: MachineId,
-        (own, next): (&mut Chunk, Option<&Chunk>),
-        outbox: &mut Outbox,
+        own: &mut Chunk,
+        next: Option<&Chunk>,
     ) {
-        let (machine, lanes) =
-            (outlook.program.machine(machine_id), Selection::first(own.len) & !own.stopped);
-        let is_batch = self.path == Path::Batch || (self.path == Path::Auto && own.len >= SMALLEST_BATCH);
-        let mut young = std::mem::take(&mut self.young);
-        let mut env = Apart {
+        let (machine, len, bench) = (outlook.program.machine(machine_id), own.len, &mut self.bench);
+        let (outbox, young, scratch) = (&mut self.outbox, &mut self.young, &mut self.scratch);
+        let env = &mut Apart {
             outlook,
             machine_id,
             machine,
             own,
             outbox,
-            young: &mut young,
+            young,
+            scratch,
             allowance: BATCH_ALLOWANCE,
         };
-        if !(is_batch && self.try_batch(phase, &mut env, lanes, next)) {
-            self.run_singly(&mut env, &lanes, |worker, env, row| worker.run_one(phase, env, row));
+        let stands = match self.path {
+            Path::Scalar => false,
+            Path::Auto if len < if HAS_NARROW { SMALLEST_BATCH } else { NARROW / 2 } => false,
+            Path::Auto | Path::Batch if len <= NARROW && HAS_NARROW => {
+                bench.try_batch::<1, NARROW>(&mut self.narrow, phase, env, None)
+            }
+            _ => {
+                let mut ahead = next.map(Lookahead::new);
+                let stands =
+                    bench.try_batch::<CHUNK_WORDS, LANES>(&mut self.wide, phase, env, ahead.as_mut());
+                ahead.iter_mut().for_each(Lookahead::finish);
+                stands
+            }
+        };
+        if !stands {
+            let lanes = Selection::<CHUNK_WORDS>::first(len) & !env.own.stopped;
+            bench.run_singly(env, lanes, |bench, env, row| bench.run_one(phase, env, row));
         }
         // It is done here while the column is in the cache. After Act, only the exits of a despawn could draw.
-        if matches!(phase, Phase::Act) && !machine.draws_on_exit {
+        if phase == Phase::Act && !machine.draws_on_exit {
             env.own.forget_draws();
-            env.own.is_rewound = true;
         }
         if !env.young.is_empty() {
-            keep_held_lists(&mut env);
+            keep_held_lists(env);
         }
-        self.young = young;
     }
+}
 
+impl Bench {
     /// Whether the batch stands. One that takes too much memory is undone, since only
     /// one agent at a time can it be told whose fault that is.
-    fn try_batch(&mut self, phase: Phase, env: &mut Apart, lanes: Selection, next: Option<&Chunk>) -> bool {
+    #[inline]
+    fn try_batch<const WORDS: usize, const W: usize>(
+        &mut self,
+        Shape { pass, waiting }: &mut Shape<WORDS>,
+        phase: Phase,
+        env: &mut Apart,
+        ahead: Option<&mut Lookahead>,
+    ) -> bool {
+        let (machine, lanes) =
+            (env.machine, Selection::<WORDS>::first(env.own.len) & !env.own.stopped.resized());
         // Those that have events to take decide one at a time.
-        let quiet = if matches!(phase, Phase::Decide) && env.machine.can_stir {
-            lanes & !env.own.stirred
+        let quiet = if phase == Phase::Decide && machine.can_stir {
+            lanes & !env.own.stirred.resized()
         } else {
             lanes
         };
-        let (batch, mut ended) = (&mut Batch::new(env, &mut self.vectors, self.simd, next), quiet);
+        let is_last = phase == Phase::Act && !machine.draws_on_exit && !machine.walks;
+        let counts = if is_last { Counts::ToBeCopied } else { Counts::InTheChunk };
+        self.vectors.make_room(env.own.len);
+        self.undo.begin(env.own, machine.takes_memory);
+        let (file, undo, simd, underfoot) =
+            (&mut self.vectors, &mut self.undo, self.simd, Selection::default());
+        let (batch, mut ended) =
+            (&mut Batch::<WORDS, W> { env, file, undo, waiting, simd, ahead, counts, underfoot }, quiet);
         match phase {
-            Phase::Decide => ended = self.many.tick(batch, quiet),
+            Phase::Decide => ended = pass.tick(batch, quiet),
             Phase::Act => act(batch, quiet),
         }
         if env.outbox.notes.iter().any(|(_, note)| is_out_of_memory(note)) {
-            self.vectors.undo.restore(env.own, quiet);
+            self.undo.restore(env.own, quiet.resized());
             *env.outbox = Outbox::default();
             env.young.clear();
             return false;
         }
-        if matches!(phase, Phase::Decide)
-            && ((env.machine.can_stir && env.own.stirred.any()) || self.many.may_have_more(env.machine))
-        {
-            let unfinished = self.many.unfinished(env.machine, env.own.stirred, ended) & !env.own.stopped;
-            self.run_singly(env, &(unfinished | (lanes & !quiet)), |worker, env, row| {
+        let stirred: Selection<WORDS> =
+            if machine.can_stir { env.own.stirred.resized() } else { Selection::default() };
+        if phase == Phase::Decide && (stirred.any() || pass.may_have_more(machine)) {
+            let unfinished =
+                pass.unfinished(machine, env.own.stirred.resized(), ended) & !env.own.stopped.resized();
+            self.run_singly(env, unfinished | (lanes & !quiet), |bench, env, row| {
                 match quiet.contains(row) {
-                    true => worker.many.finish(&mut worker.one, env, &mut worker.scalars, row),
-                    false => worker.run_one(phase, env, row),
+                    true => pass.finish(&mut bench.one, env, &mut bench.scalars, row),
+                    false => bench.run_one(phase, env, row),
                 }
             });
         }
         true
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn run_one(&mut self, phase: Phase, env: &mut Apart, row: usize) {
         let one = &mut One::new(env, &mut self.scalars, row);
         match phase {
@@ -138,9 +234,14 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn run_singly(&mut self, env: &mut Apart, lanes: &Selection, run: impl Fn(&mut Self, &mut Apart, usize)) {
+    fn run_singly<const WORDS: usize>(
+        &mut self,
+        env: &mut Apart,
+        lanes: Selection<WORDS>,
+        run: impl Fn(&mut Self, &mut Apart, usize),
+    ) {
         let mut held = 0;
-        for row in (0..env.own.len).filter(|&row| lanes.contains(row)) {
+        for row in lanes.rows() {
             if env.young.len() > 2 * held + SLACK {
                 keep_held_lists(env);
                 std::mem::swap(env.young, &mut env.outbox.young);

@@ -42,8 +42,9 @@ pub struct Grid {
     by_row: Vec<u16>,
     /// Which cells have a solid tile. At a bit a cell it stays in the cache where the tiles would not.
     walls: Bits,
-    /// How many of those are not on the grid's edge.
+    /// How many of those are not on the grid's edge, and how many are.
     inner_walls: u32,
+    edge_walls: u32,
     /// It stays empty until something solid stands on a cell.
     occupied: Bits,
     ground: Ground,
@@ -75,6 +76,7 @@ impl Default for Grid {
             wraps: false,
             stride: 0,
             inner_walls: 0,
+            edge_walls: 0,
             tiles,
             solid: [false; 256],
             totals,
@@ -98,7 +100,7 @@ impl Grid {
         }
         let only_first = |count| (0..solid.len()).map(move |kind| if kind == 0 { count } else { 0 });
         let [across, down] = [width, height].map(|side| (side as u32).div_ceil(PATCH));
-        let stride = across * PATCH * PATCH;
+        let (stride, inner) = (across * PATCH * PATCH, (width - 2).max(0) * (height - 2).max(0));
         Some(Grid {
             width,
             height,
@@ -109,7 +111,8 @@ impl Grid {
             totals: only_first(width * height).map(|count| count as u32).collect(),
             by_row: (0..height).flat_map(|_| only_first(width)).map(|count| count as u16).collect(),
             walls: Bits(vec![if solid[0] { u64::MAX } else { 0 }; ((stride * down) as usize).div_ceil(64)]),
-            inner_walls: if solid[0] { ((width - 2).max(0) * (height - 2).max(0)) as u32 } else { 0 },
+            inner_walls: if solid[0] { inner as u32 } else { 0 },
+            edge_walls: if solid[0] { (width * height - inner) as u32 } else { 0 },
             occupied: Bits::default(),
             ground: Ground::new(solid, &[], true),
             changes: Changes::new(),
@@ -122,14 +125,17 @@ impl Grid {
         self.tiles.len() + size_of_val(&self.by_row[..]) + bits + self.changes.bytes()
     }
 
+    #[inline]
     pub fn width(&self) -> i32 {
         self.width
     }
 
+    #[inline]
     pub fn height(&self) -> i32 {
         self.height
     }
 
+    #[inline]
     pub fn wraps(&self) -> bool {
         self.wraps
     }
@@ -170,6 +176,20 @@ impl Grid {
 
     pub fn has_inner_walls(&self) -> bool {
         self.inner_walls > 0
+    }
+
+    /// The first cell and the size of a rectangle, if the cells that have no solid tile are just those in it:
+    /// the whole grid, or all but its edge.
+    #[inline]
+    pub fn clearing(&self) -> Option<[Cell; 2]> {
+        let inner = [self.width, self.height].map(|side| (side - 2).max(0));
+        match self.edge_walls {
+            _ if self.has_inner_walls() => None,
+            0 => Some([[0, 0], [self.width, self.height]]),
+            walls => {
+                (walls as i32 == self.width * self.height - inner[0] * inner[1]).then_some([[1, 1], inner])
+            }
+        }
     }
 
     /// Whether anything solid has ever stood on a cell.
@@ -242,9 +262,8 @@ impl Grid {
         let row = cell[1] as usize * self.totals.len();
         if self.solid[old] != self.solid[new] {
             self.walls.set(index, self.solid[new]);
-            let is_inner = u32::from(self.is_inner(cell));
-            self.inner_walls =
-                if self.solid[new] { self.inner_walls + is_inner } else { self.inner_walls - is_inner };
+            let count = if self.is_inner(cell) { &mut self.inner_walls } else { &mut self.edge_walls };
+            *count = if self.solid[new] { *count + 1 } else { *count - 1 };
         }
         if self.ground.weights[old] != self.ground.weights[new] {
             self.changes.record(cell);
@@ -264,6 +283,7 @@ impl Grid {
     }
 
     /// One of the cells of a kind, each as likely as another. `below(n)` gives a random int from 0 to n - 1.
+    #[inline]
     pub fn pick(&self, tile: Tile, mut below: impl FnMut(i32) -> i32) -> Option<Cell> {
         let total = Some(self.count(tile)).filter(|&total| total > 0)?;
         let mut guesses = (0..GUESSES).map(|_| [below(self.width), below(self.height)]);

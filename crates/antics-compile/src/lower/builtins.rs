@@ -1,6 +1,7 @@
 //! The built-in functions.
 
-use super::draft::{Word, zeros};
+use super::draft::{Fact, Word, zeros};
+use super::loops::Source;
 use super::{Lowerer, This, Value};
 use crate::program::{Class, Comparison, FloatOp, IntOp, Op, SharedOp, Type};
 use crate::typed::{Builtin, Expr, Range};
@@ -9,6 +10,9 @@ impl Lowerer<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type) -> Value {
         if builtin == Builtin::Len {
             let source = self.source_of(&arguments[0], Self::glance);
+            if let Source::Seats(..) = source {
+                self.spare_sorting(self.draft.lines.len(), self.draft.registers);
+            }
             return vec![self.count(&source)];
         }
         let values = self.values(arguments);
@@ -131,13 +135,24 @@ impl Lowerer<'_> {
     }
 
     fn distance(&mut self, a: &[Word], b: &[Word]) -> Word {
-        let way = self.way(b, a);
-        self.length(&way)
+        let is_known = a.iter().chain(b).all(|word| word.is_known());
+        if is_known || self.wraps() || a.iter().chain(b).any(|word| word.class() == Class::Float) {
+            let way = self.way(b, a);
+            return self.length(&way);
+        }
+        let spread = self.compute(Class::Float, Op::Spread, &[b, a].concat());
+        let distance = self.float(FloatOp::Sqrt, spread, spread);
+        self.draft.learn(distance, Fact::Distance(1.0, spread));
+        distance
+    }
+
+    fn wraps(&self) -> bool {
+        self.model.size.as_ref().is_some_and(|size| size.wrap)
     }
 
     /// The vector from `from` to `to`. Between cells of a grid that wraps, it goes the shorter way round.
     pub(super) fn way(&mut self, from: &[Word], to: &[Word]) -> Value {
-        let wraps = from[0].class() == Class::Int && self.model.size.as_ref().is_some_and(|size| size.wrap);
+        let wraps = from[0].class() == Class::Int && self.wraps();
         let floats = |l: &mut Self, words: &[Word]| {
             words.iter().map(|&word| l.cast(word, Class::Float)).collect::<Vec<_>>()
         };
@@ -162,8 +177,7 @@ impl Lowerer<'_> {
 
     /// A random int from 0 up to, but not including, `count`.
     pub(super) fn below(&mut self, count: Word) -> Word {
-        let bits = self.ask(Op::Draw, &[]);
-        self.int(IntOp::Below, bits, count)
+        self.ask(Op::Roll, &[count, Word::Int(0)])
     }
 
     /// A random float from 0 up to, but not including, 1.
@@ -177,13 +191,12 @@ impl Lowerer<'_> {
     pub(super) fn random(&mut self, range: &Range) -> Word {
         let (low, high) = (self.word(&range.low), self.word(&range.high));
         let width = self.by_parts(IntOp::Subtract, FloatOp::Subtract, &[high], &[low])[0];
-        let above = if low.class() == Class::Int {
+        if low.class() == Class::Int {
             let count = self.int(IntOp::Add, width, Word::Int(range.inclusive.into()));
-            self.below(count)
-        } else {
-            let fraction = self.fraction();
-            self.float(FloatOp::Multiply, fraction, width)
-        };
-        self.by_parts(IntOp::WrappingAdd, FloatOp::Add, &[above], &[low])[0]
+            return self.ask(Op::Roll, &[count, low]);
+        }
+        let fraction = self.fraction();
+        let above = self.float(FloatOp::Multiply, fraction, width);
+        self.float(FloatOp::Add, above, low)
     }
 }

@@ -26,6 +26,12 @@ impl Lowerer<'_> {
             ExprKind::If(branches, otherwise) => {
                 return self.choose(branches, otherwise.as_deref(), &expr.ty);
             }
+            ExprKind::For(local, list, body)
+                if matches!(list.kind, ExprKind::Cells)
+                    && let Some(sieve) = self.sieve(*local, body) =>
+            {
+                self.sift(sieve, *local, body)
+            }
             ExprKind::For(local, list, body) => {
                 let source = self.source(list);
                 self.each(&source, &mut |l, item| {

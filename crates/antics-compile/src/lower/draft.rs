@@ -1,8 +1,10 @@
 //! A routine as it is being written: unlimited registers, labels, and constants folded on the way.
 
+use std::collections::BTreeMap;
+
 use super::{Lowerer, Value};
 use crate::Span;
-use crate::program::{Class, Column, Comparison, FloatOp, IntOp, Op, SenseOp, Type, truncate};
+use crate::program::{Class, Column, Comparison, FloatOp, IntOp, Op, SenseOp, SharedOp, Type, truncate};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Word {
@@ -18,6 +20,10 @@ impl Word {
             Word::Float(_) => Class::Float,
             Word::Reg(class, _) => class,
         }
+    }
+
+    pub fn register(self) -> Option<usize> {
+        if let Word::Reg(_, reg) = self { Some(reg as usize) } else { None }
     }
 
     pub fn is_known(self) -> bool {
@@ -62,6 +68,16 @@ pub(super) struct Draft {
     pub input_types: Vec<Type>,
     pub outputs: Value,
     pub registers: u32,
+    /// What is known of some registers, by their numbers.
+    pub facts: BTreeMap<u32, Fact>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fact {
+    /// It holds the number of the agent in this seat.
+    Seated(Word),
+    /// It holds this factor times the root of a [`Op::Spread`].
+    Distance(f64, Word),
 }
 
 /// Counts down the passes that a routine's loops have left.
@@ -83,6 +99,17 @@ impl Draft {
             input_types,
             outputs: Vec::new(),
             registers: 1,
+            facts: BTreeMap::new(),
+        }
+    }
+
+    pub fn fact(&self, word: Word) -> Option<Fact> {
+        if let Word::Reg(_, reg) = word { self.facts.get(&reg).copied() } else { None }
+    }
+
+    pub fn learn(&mut self, word: Word, fact: Fact) {
+        if let Word::Reg(_, reg) = word {
+            self.facts.insert(reg, fact);
         }
     }
 
@@ -100,11 +127,13 @@ impl Lowerer<'_> {
                 | Op::Extend
                 | Op::Remove(_)
                 | Op::Show { .. }
-                | Op::Sense { op: SenseOp::Agents(_) | SenseOp::Tiles, .. }
+                | Op::Sense { op: SenseOp::Agents(_) | SenseOp::Seats { .. } | SenseOp::Tiles, .. }
         );
-        if builds || matches!(op, Op::Print | Op::Defer { .. } | Op::Message(_)) {
-            self.program.machines[self.running.index()].takes_memory = true;
-        }
+        let machine = self.chart();
+        machine.takes_memory |= builds || matches!(op, Op::Print | Op::Defer { .. } | Op::Message(_));
+        machine.senses |= matches!(op, Op::Sense { .. });
+        machine.walks |= matches!(op, Op::Sense { op: SenseOp::Stride, .. });
+        machine.places |= op == Op::Shared(SharedOp::Place);
         self.draft.lines.push(Line { op, words: words.to_vec(), span: self.span });
     }
 
@@ -171,7 +200,7 @@ impl Lowerer<'_> {
     pub(super) fn int(&mut self, op: IntOp, a: Word, b: Word) -> Word {
         match (op, a, b) {
             (_, Word::Int(a), Word::Int(b)) if !op.apply(a, b).1 => Word::Int(op.apply(a, b).0),
-            (IntOp::Add | IntOp::WrappingAdd | IntOp::Subtract, _, Word::Int(0))
+            (IntOp::Add | IntOp::Subtract, _, Word::Int(0))
             | (IntOp::Multiply | IntOp::FloorDivide, _, Word::Int(1)) => a,
             // `And` is only ever given bools.
             (IntOp::Add, Word::Int(0), _) | (IntOp::And, Word::Int(1), _) => b,
@@ -184,8 +213,25 @@ impl Lowerer<'_> {
             (_, Word::Float(a), Word::Float(b)) if !op.apply(a, b).1 => Word::Float(op.apply(a, b).0),
             (FloatOp::Multiply | FloatOp::Divide, _, Word::Float(1.0)) => a,
             (FloatOp::Multiply, Word::Float(1.0), _) => b,
-            _ => self.compute(Class::Float, Op::Float(op), &[a, b]),
+            _ => {
+                let result = self.compute(Class::Float, Op::Float(op), &[a, b]);
+                self.scaled_distance(op, a, b).into_iter().for_each(|fact| self.draft.learn(result, fact));
+                result
+            }
         }
+    }
+
+    fn scaled_distance(&self, op: FloatOp, a: Word, b: Word) -> Option<Fact> {
+        let (by, other) = match (op, a, b) {
+            (FloatOp::Multiply, Word::Float(by), other) | (FloatOp::Multiply, other, Word::Float(by)) => {
+                (by, other)
+            }
+            (FloatOp::Subtract, Word::Float(0.0), other) => (-1.0, other),
+            _ => return None,
+        };
+        let Fact::Distance(factor, spread) = self.draft.fact(other)? else { return None };
+        // Far outside this range, two distances could round to one score.
+        (1e-9..1e9).contains(&(factor * by).abs()).then_some(Fact::Distance(factor * by, spread))
     }
 
     pub(super) fn compare(&mut self, comparison: Comparison, a: Word, b: Word) -> Word {

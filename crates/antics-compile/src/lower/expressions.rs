@@ -1,6 +1,6 @@
 //! Expressions: the way in, and reading variables and states.
 
-use super::draft::{Word, zeros};
+use super::draft::{Fact, Word, zeros};
 use super::{Clock, Home, Lowerer, This, Value};
 use crate::program::{Column, Comparison, IntOp, MachineId, NEVER, Op, StateId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, LocalId, Owner};
@@ -188,7 +188,12 @@ impl Lowerer<'_> {
             This::World => self.compute(column.class, Op::LoadWorld(column), &[]),
             This::Other(number) => {
                 self.watch(machine, column);
-                self.compute(column.class, Op::LoadOther(machine, column), &[number])
+                match self.draft.fact(number) {
+                    Some(Fact::Seated(seat)) => {
+                        self.compute(column.class, Op::LoadSeated(machine, column), &[seat])
+                    }
+                    _ => self.compute(column.class, Op::LoadOther(machine, column), &[number]),
+                }
             }
         }
     }
@@ -199,7 +204,7 @@ impl Lowerer<'_> {
 
     /// Notes that this code reads a column of other agents. The world reads them as they are, and needs no copy.
     pub(super) fn watch(&mut self, machine: MachineId, column: Column) {
-        let watched = &mut self.program.machines[machine.index()].watched;
+        let watched = &mut self.program.machines[machine.index()].watched[self.phase as usize];
         for column in [Column::NUMBER, column] {
             if self.running != MachineId::WORLD && !watched.contains(&column) {
                 watched.push(column);

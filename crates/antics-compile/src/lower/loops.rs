@@ -1,23 +1,30 @@
-//! Going through lists: `for`, `in` and the queries. A range, the cells and a kind's agents are gone
+//! Going through lists, for `for`, `in` and the queries. A range, the cells and a kind's agents are gone
 //! through without making a list, and a short fixed list is written out pass by pass.
 
-use super::draft::{Word, zeros};
+use super::draft::{Fact, Label, Word, zeros};
 use super::lists::offsets;
+use super::queries::nibbles;
 use super::{Lowerer, This, Value};
 use crate::program::{
-    Class, Column, Comparison, IntOp, MachineId, Op, StateId, Type, float_from_words, items,
+    Class, Column, Comparison, IntOp, MachineId, Op, SenseOp, StateId, Type, float_from_words, items,
 };
-use crate::typed::{Arithmetic, Expr, ExprKind, Pick, Query};
+use crate::typed::{Expr, ExprKind};
 
 const LONGEST_UNROLLED: usize = 8;
 const DEEPEST_UNROLLED: u32 = 2;
 
 pub(super) enum Source {
     Fixed(Vec<Value>),
-    Range { low: Word, high: Word, inclusive: bool },
+    Range {
+        low: Word,
+        high: Word,
+        inclusive: bool,
+    },
     Cells,
     Agents(MachineId, StateId),
     List(Word, Type),
+    /// A list of where some agents' rows are, so that reading them needs no search.
+    Seats(Word, MachineId),
 }
 
 impl Source {
@@ -45,6 +52,17 @@ impl<'a> Lowerer<'a> {
             },
             ExprKind::Cells => Source::Cells,
             ExprKind::Agents(machine, state) => Source::Agents(*machine, *state),
+            // What is probed must be a list of agents.
+            ExprKind::Sense(sense)
+                if self.probed.is_none()
+                    && self.has_room()
+                    && let Some((machine, words)) = self.search(sense) =>
+            {
+                let outer = std::mem::replace(&mut self.span, list.span);
+                let seats = self.ask_grid(Class::Int, SenseOp::Seats { machine, is_sorted: true }, words);
+                self.span = outer;
+                Source::Seats(seats, machine)
+            }
             _ => {
                 let handle = lower(self, list)[0];
                 let Word::Int(start) = handle else { return Source::List(handle, item) };
@@ -84,6 +102,7 @@ impl<'a> Lowerer<'a> {
                 self.int(IntOp::Multiply, width, height)
             }
             Source::Agents(machine, state) => self.ask(Op::Count(*machine, *state), &[]),
+            Source::Seats(list, _) => self.ask(Op::Length, &[*list]),
             Source::List(list, item) => {
                 let words = self.ask(Op::Length, &[*list]);
                 self.int(IntOp::FloorDivide, words, Word::Int(item.size().max(1) as i32))
@@ -105,6 +124,13 @@ impl<'a> Lowerer<'a> {
                 self.share(&item, ty);
                 item
             }
+            &Source::Seats(list, machine) => {
+                let seat = self.ask(Op::Item(Class::Int, 0), &[list, index]);
+                let number = self.ask(Op::LoadSeated(machine, Column::NUMBER), &[seat]);
+                self.draft.learn(number, Fact::Seated(seat));
+                vec![number]
+            }
+            Source::Fixed(items) if let Some(packed) = nibbles(items) => self.unpack_nibbles(&packed, index),
             Source::Fixed(_) | Source::Agents(..) => {
                 let (result, left, end) = (self.variables(&zeros(ty)), self.variable(index), self.label());
                 self.each(source, &mut |l, item| {
@@ -118,9 +144,20 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn increase(&mut self, variable: Word, by: i32) {
-        let next = self.int(IntOp::Add, variable, Word::Int(by));
-        self.set(&[variable], &[next]);
+    /// For a count that cannot overflow.
+    pub(super) fn increase(&mut self, variable: Word, by: i32) {
+        self.emit(Op::Increase, &[variable, Word::Int(by)]);
+    }
+
+    /// One pass of a loop, which ends at `next`.
+    pub(super) fn pass_of(&mut self, next: Label, end: Label, body: impl FnOnce(&mut Self)) {
+        // What differs from pass to pass explains little.
+        let probed = self.probed.take();
+        self.loops.push((next, end));
+        body(self);
+        self.probed = probed;
+        self.loops.pop();
+        self.bind(next);
     }
 
     /// Emits `body` for each item.
@@ -128,13 +165,7 @@ impl<'a> Lowerer<'a> {
         let end = self.label();
         let pass = |l: &mut Self, item: Value, body: Body<'_, 'a>| {
             let next = l.label();
-            // What differs from pass to pass explains little.
-            let probed = l.probed.take();
-            l.loops.push((next, end));
-            body(l, item);
-            l.probed = probed;
-            l.loops.pop();
-            l.bind(next);
+            l.pass_of(next, end, |l| body(l, item));
         };
         match source {
             Source::Fixed(items) => {
@@ -158,13 +189,17 @@ impl<'a> Lowerer<'a> {
                 self.increase(at, 1);
                 self.jump_back(top);
             }
-            Source::Cells | Source::List(..) => {
+            Source::Cells | Source::List(..) | Source::Seats(..) => {
                 let (count, ty) =
                     (self.count(source), if let Source::List(_, item) = source { item } else { &Type::Cell });
-                self.each(&Source::up_to(count), &mut |l, index| {
-                    let item = l.nth(source, index[0], ty);
-                    body(l, item);
-                });
+                self.unless(Comparison::Less, Word::Int(0), count, end);
+                let (at, top) = (self.variable(Word::Int(0)), self.label());
+                self.bind(top);
+                let item = self.nth(source, at, ty);
+                pass(self, item, body);
+                self.increase(at, 1);
+                self.unless(Comparison::Less, at, count, end);
+                self.jump_back(top);
             }
             &Source::Agents(machine, state) => {
                 self.watch(machine, Column::NUMBER);
@@ -217,83 +252,5 @@ impl<'a> Lowerer<'a> {
                 found
             }
         }
-    }
-
-    /// Emits `body` for each item that passes the query's filter, with its score.
-    fn each_candidate(
-        &mut self,
-        query: &Query,
-        source: &Source,
-        body: &mut dyn FnMut(&mut Self, Value, Value),
-    ) {
-        self.each(source, &mut |l, item| {
-            let next = l.label();
-            l.locals[query.local.index()] = item.clone();
-            query.filter.iter().for_each(|filter| l.branch(filter, false, next));
-            let score = query.score.as_ref().map(|score| l.value(score)).unwrap_or_default();
-            body(l, item, score);
-            l.bind(next);
-        });
-    }
-
-    pub(super) fn query(&mut self, query: &Query, ty: &Type) -> Value {
-        let source = self.source(&query.list);
-        let item = query.list.ty.item().unwrap_or(&Type::Never);
-        let scored = query.score.as_ref().map_or(&Type::Nothing, |score| &score.ty);
-        let (result, tally, seen) =
-            (self.variables(&zeros(ty)), self.variables(&zeros(scored)), self.variable(Word::Int(0)));
-        let take = |l: &mut Self, value: Value, from: &Type| {
-            let value = l.convert(value, from, ty);
-            l.set(&result, &value);
-        };
-        match query.pick {
-            Pick::Best | Pick::Least => self.each_candidate(query, &source, &mut |l, value, score| {
-                let (lower, higher) =
-                    if query.pick == Pick::Best { (tally[0], score[0]) } else { (score[0], tally[0]) };
-                let (is_better, next) = (l.compare(Comparison::Less, lower, higher), l.label());
-                // The first candidate is taken whatever its score.
-                l.unless(Comparison::LessOrEqual, seen, is_better, next);
-                l.set(&[seen, tally[0]], &[Word::Int(1), score[0]]);
-                take(l, value, item);
-                l.bind(next);
-            }),
-            Pick::Any if query.filter.is_none() => {
-                let count = self.count(&source);
-                self.only_if(count, |l| {
-                    let index = l.below(count);
-                    let value = l.nth(&source, index, item);
-                    take(l, value, item);
-                });
-            }
-            // The nth candidate replaces the choice so far one time in n, which leaves each an equal chance.
-            Pick::Any => self.each_candidate(query, &source, &mut |l, value, _| {
-                l.increase(seen, 1);
-                let (draw, next) = (l.below(seen), l.label());
-                l.unless(Comparison::Equal, draw, Word::Int(0), next);
-                take(l, value, item);
-                l.bind(next);
-            }),
-            Pick::Sum | Pick::Mean => {
-                // A mean adds in floats, so that many ints cannot overflow.
-                let is_mean = query.pick == Pick::Mean;
-                let total = if is_mean {
-                    self.variables(&vec![Word::Float(0.0); tally.len()])
-                } else {
-                    result.clone()
-                };
-                self.each_candidate(query, &source, &mut |l, _, score| {
-                    let sum = l.arithmetic(Arithmetic::Add, total.clone(), score, &Type::Nothing);
-                    l.set(&total, &sum);
-                    l.increase(seen, is_mean.into());
-                });
-                if let Type::Optional(mean) = ty {
-                    self.only_if(seen, |l| {
-                        let value = l.arithmetic(Arithmetic::Divide, total, vec![seen], mean);
-                        take(l, value, mean);
-                    });
-                }
-            }
-        }
-        result
     }
 }

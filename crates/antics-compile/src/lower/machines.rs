@@ -3,7 +3,7 @@
 use super::draft::Word;
 use super::twins::Stretch;
 use super::{Home, Lowerer, Mode, This};
-use crate::program::{Column, MachineId, Manner, Op, Rule, SharedOp, StateId, Trigger};
+use crate::program::{Column, MachineId, Manner, Op, Phase, Rule, SharedOp, StateId, Trigger};
 use crate::typed::{self, ExprKind};
 
 /// How many of the states before it a state's `tick` code is compared with.
@@ -21,7 +21,9 @@ impl<'a> Lowerer<'a> {
         self.scripts.clear();
         // Entries start what the rules and `do` blocks keep, so they come last.
         let starts = self.rules();
+        self.phase = Phase::Act;
         let act = self.routine(Self::act);
+        self.phase = Phase::Decide;
         self.states(&starts);
         let birth = if is_world { None } else { self.routine(Self::birth) };
         let machine = &mut self.program.machines[id.index()];
@@ -33,7 +35,8 @@ impl<'a> Lowerer<'a> {
             .iter()
             .filter_map(|state| state.exit)
             .flat_map(|exit| &self.drafts[exit.index()].lines);
-        machine.draws_on_exit = exits.any(|line| matches!(line.op, Op::Draw | Op::Shared(SharedOp::Place)));
+        machine.draws_on_exit =
+            exits.any(|line| matches!(line.op, Op::Draw | Op::Roll | Op::Shared(SharedOp::Place)));
         (machine.birth, machine.act) = (birth, act);
     }
 
@@ -68,6 +71,9 @@ impl<'a> Lowerer<'a> {
                 .into_iter()
                 .zip(cell)
                 .for_each(|(column, word)| self.emit(Op::Store(column), &[word]));
+            if self.chart().is_sought {
+                self.emit(Op::Moved, &[]);
+            }
         }
     }
 

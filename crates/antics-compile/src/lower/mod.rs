@@ -5,20 +5,25 @@
 
 mod arithmetic;
 mod assemble;
+mod batch;
 mod builtins;
 mod control;
 mod draft;
 mod expressions;
 mod layout;
 mod lists;
+mod lives;
 mod loops;
 mod machines;
 mod messages;
 mod params;
 mod probes;
+mod prune;
+mod queries;
 mod recipes;
 mod rules;
 mod senses;
+mod sift;
 mod states;
 mod steps;
 mod strands;
@@ -32,8 +37,8 @@ use std::sync::Arc;
 use self::draft::{Draft, Label, Word};
 use self::strands::Script;
 use crate::program::{
-    Column, Invariant, KeyBinding, LIST_HEADER, MachineId, Metric, Op, PlaneId, Program, REJECT, RoutineId,
-    SharedOp, StateId, Type,
+    Column, Invariant, KeyBinding, LIST_HEADER, MachineId, Metric, Op, Phase, PlaneId, Program, REJECT,
+    RoutineId, SharedOp, StateId, Type,
 };
 use crate::typed::{DefinitionId, LocalId, Model};
 use crate::{Diagnostic, Severity, Source, Span};
@@ -91,6 +96,7 @@ pub fn lower(
         machine: MachineId::WORLD,
         this: This::World,
         running: MachineId::WORLD,
+        phase: Phase::Decide,
         list_writes: 0,
         mode: Mode::AtOnce,
         frames: Vec::new(),
@@ -195,6 +201,7 @@ struct Lowerer<'a> {
     this: This,
     /// The machine whose agents run the routine.
     running: MachineId,
+    phase: Phase,
     /// How many assignments to something that holds a list there have been.
     list_writes: u32,
     mode: Mode,

@@ -3,7 +3,8 @@
 use super::draft::Word;
 use super::{Home, Lowerer, This, Value};
 use crate::program::{
-    Class, Column, Comparison, FloatOp, MachineId, Op, Plain, PlaneId, SenseOp, SharedOp, Sight, Type,
+    Class, Column, Comparison, FloatOp, MachineId, Op, Plain, PlaneId, SenseOp, SharedOp, Sight, StateId,
+    Type,
 };
 use crate::typed::{Change, Expr, ExprKind, Owner, Sense, Write};
 
@@ -12,7 +13,7 @@ const MOST_SIGHTS: usize = 8;
 impl Lowerer<'_> {
     pub(super) fn plane(&mut self, id: PlaneId, cell: &[Word]) -> Word {
         let class = if self.program.planes[id.index()].ty == Type::Float { Class::Float } else { Class::Int };
-        self.compute(class, Op::Plane(id), cell)
+        self.compute(class, Op::Plane(id, class), cell)
     }
 
     pub(super) fn write_plane(&mut self, id: PlaneId, cell: &Expr, write: &Write) {
@@ -27,25 +28,35 @@ impl Lowerer<'_> {
         });
     }
 
-    fn ask_grid(&mut self, class: Class, op: SenseOp, words: Value) -> Word {
+    pub(super) fn ask_grid(&mut self, class: Class, op: SenseOp, words: Value) -> Word {
         let operands = self.operands(words);
         self.compute(class, Op::Sense { op, operands }, &[])
     }
 
+    /// The operands of a search for agents.
+    pub(super) fn search(&mut self, sense: &Sense) -> Option<(MachineId, Value)> {
+        let Sense::Agents { machine, state, ref centre, ref radius, but_self } = *sense else { return None };
+        let (mut words, chart) =
+            ([self.value(centre), self.value(radius)].concat(), self.program.machine(machine));
+        self.watch(
+            machine,
+            if state == StateId::ROOT { Column::NUMBER } else { chart.regions[chart.state(state).region] },
+        );
+        self.program.machines[machine.index()].is_sought_in[self.phase as usize] |=
+            self.running != MachineId::WORLD;
+        let own = match self.this {
+            _ if !but_self || machine != self.machine => Word::Int(-1),
+            This::Other(number) => number,
+            _ => self.get(Column::NUMBER),
+        };
+        words.extend([Word::Int(state.0 as i32), own]);
+        Some((machine, words))
+    }
+
     pub(super) fn sense(&mut self, sense: &Sense) -> Value {
         vec![match *sense {
-            Sense::Agents { machine, state, ref centre, ref radius, but_self } => {
-                let (mut words, chart) =
-                    ([self.value(centre), self.value(radius)].concat(), self.program.machine(machine));
-                self.watch(machine, chart.regions[chart.state(state).region]);
-                self.program.machines[machine.index()].is_sought_by_agents |=
-                    self.running != MachineId::WORLD;
-                let own = match self.this {
-                    _ if !but_self || machine != self.machine => Word::Int(-1),
-                    This::Other(number) => number,
-                    _ => self.get(Column::NUMBER),
-                };
-                words.extend([Word::Int(state.0 as i32), own]);
+            Sense::Agents { .. } => {
+                let (machine, words) = self.search(sense).unwrap_or_default();
                 self.ask_grid(Class::Int, SenseOp::Agents(machine), words)
             }
             Sense::Tiles { ref tile, ref centre, ref radius } => {

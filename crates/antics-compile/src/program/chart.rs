@@ -34,14 +34,21 @@ pub const NO_STATE: i32 = -1;
 /// The deadline of a timer that has fired for good, and the duration that never ends.
 pub const NEVER: i32 = i32::MAX;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Decide,
+    Act,
+}
+
 #[derive(Debug, Default)]
 pub struct Machine {
     pub name: String,
     pub solid: bool,
     pub on_grid: bool,
-    /// Whether some code looks for its agents by where they are, and whether an agent's does.
+    /// Whether some code looks for its agents by where they are.
     pub is_sought: bool,
-    pub is_sought_by_agents: bool,
+    /// For each [`Phase`], whether an agent's code does.
+    pub is_sought_in: [bool; 2],
     /// In written order. The first is the root.
     pub states: Vec<State>,
     /// In written order, which is their priority.
@@ -53,8 +60,13 @@ pub struct Machine {
     pub regions: Vec<Column>,
     pub int_columns: u32,
     pub float_columns: u32,
-    /// The columns that agents read of one another, and so need a copy from the start of the phase.
-    pub watched: Vec<Column>,
+    /// For each [`Phase`], the columns that agents read of one another, and so need a copy from its start.
+    pub watched: [Vec<Column>; 2],
+    /// Whether its code looks round the grid or walks, which takes far longer than the rest; and whether it walks.
+    pub senses: bool,
+    pub walks: bool,
+    /// Whether its code puts a tile on a cell drawn at random.
+    pub places: bool,
     /// Whether any of its code makes lists, prints, sends or queues.
     pub takes_memory: bool,
     /// Takes a newborn's arguments, and gives the root's variables their first values.
@@ -86,10 +98,12 @@ pub struct Machine {
 }
 
 impl Machine {
+    #[inline]
     pub fn state(&self, id: StateId) -> &State {
         &self.states[id.index()]
     }
 
+    #[inline]
     pub fn rule(&self, id: RuleId) -> &Rule {
         &self.rules[id.index()]
     }
@@ -99,11 +113,13 @@ impl Machine {
     }
 
     /// Whether `inner` is `outer` or lies within it.
+    #[inline]
     pub fn contains(&self, outer: StateId, inner: StateId) -> bool {
         outer <= inner && inner < self.state(outer).end
     }
 
     /// Whether a transition within `domain` leaves `state`, should that be active.
+    #[inline]
     pub fn leaves(&self, domain: StateId, state: StateId) -> bool {
         state != domain && self.contains(domain, state)
     }

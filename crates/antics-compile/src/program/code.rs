@@ -24,6 +24,8 @@ pub struct Routine {
     pub code: Vec<Instruction>,
     /// Where each instruction came from.
     pub spans: Vec<Span>,
+    /// The same code as a batch runs it.
+    pub batch: Vec<BatchLine>,
     /// The registers of operations that take any number of words.
     pub operands: Vec<Vec<(Class, Reg)>>,
     /// Filled before the routine runs, from values of `input_types`.
@@ -38,7 +40,39 @@ pub const REJECT: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction {
     pub op: Op,
-    pub regs: [Reg; 4],
+    pub regs: [Reg; MOST_REGS],
+}
+
+pub const MOST_REGS: usize = 5;
+
+/// An instruction that reads each value where it already lies, so that a batch need not copy it to a register first.
+#[derive(Clone, Copy, Debug)]
+pub struct BatchLine {
+    /// Its jump counts in batch lines.
+    pub op: Op,
+    pub spots: [Spot; MOST_REGS],
+    /// Which of the routine's instructions it stands for.
+    pub origin: u32,
+}
+
+/// Where a batch has what a register would hold.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub bank: Bank,
+    pub class: Class,
+    pub index: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bank {
+    /// The registers, counted from the first that is no constant.
+    Registers,
+    /// As `Registers`, for a value that is the same for all, and so is written only for the first agents.
+    Uniform,
+    Constants,
+    Columns,
+    /// The tile that `Here` has looked up.
+    Underfoot,
 }
 
 /// Each comment names the registers in order. `out` is a new value, which only agents that ran the
@@ -63,10 +97,23 @@ pub enum Op {
     Set(Class),
     /// out, condition, then, otherwise
     Select(Class),
+    /// mut, by: for a count that cannot overflow.
+    Increase,
+    /// out float, two cells: the square of their distance.
+    Spread,
+    /// mut score, mut choice, a score, its choice: takes those if the score is better, or if the choice is negative.
+    Improve {
+        class: Class,
+        wants_least: bool,
+    },
 
     Jump(u32),
     /// a, b: jumps unless the ints compare so.
     Unless(Comparison, u32),
+    /// a, b: jumps if whether the floats compare so is as given.
+    IfFloats(Comparison, bool, u32),
+    /// x, y: jumps if whether the cell is open is as given.
+    IfOpen(bool, u32),
     /// Jumps unless the agent is in the state.
     UnlessIn(StateId, u32),
     /// mut passes left: jumps back, or faults if there are none.
@@ -80,6 +127,8 @@ pub enum Op {
     LoadWorld(Column),
     /// out, number
     LoadOther(MachineId, Column),
+    /// out, seat: of one that [`SenseOp::Seats`] has found.
+    LoadSeated(MachineId, Column),
     /// out, number
     Alive(MachineId),
     /// machine, number: faults.
@@ -96,6 +145,8 @@ pub enum Op {
     Now,
     /// out: 32 random bits.
     Draw,
+    /// out, count, lowest: one of so many ints, at random.
+    Roll,
 
     /// out width, out height
     Size,
@@ -111,6 +162,9 @@ pub enum Op {
     Step,
     /// mut x, mut y: wraps the cell, or faults if it is off the grid.
     Confine,
+    /// out, index: that of the first cell from there on, row by row, which the routine may say yes to; or past the last.
+    /// The routine takes a cell. Its answers may be kept until an index of 0 is given again.
+    Sift(RoutineId),
 
     /// out, list: in words.
     Length,
@@ -151,7 +205,7 @@ pub enum Op {
         operands: u32,
     },
     /// out, x, y
-    Plane(PlaneId),
+    Plane(PlaneId, Class),
     /// The agent has moved, and others may look for it.
     Moved,
     Message(MessageOp),
@@ -187,6 +241,9 @@ pub enum Probed {
 pub enum SenseOp {
     /// out list; x, y, radius, the state that they must be in, the number of one to leave out.
     Agents(MachineId),
+    /// As `Agents`, for a list of where their rows are, which holds until the phase ends. Unless it is sorted, it is in
+    /// no defined order.
+    Seats { machine: MachineId, is_sorted: bool },
     /// out list; x, y, radius, tile
     Tiles,
     /// out; two cells.
@@ -196,6 +253,16 @@ pub enum SenseOp {
     /// out, one of [`stride`]; out dx; out dy; out, whether an agent has been in its way; the goal, how near to it is
     /// enough, and whether one had been before.
     Stride,
+}
+
+impl SenseOp {
+    /// Whose agents it looks for.
+    pub fn seeks(self) -> Option<MachineId> {
+        match self {
+            SenseOp::Agents(machine) | SenseOp::Seats { machine, .. } => Some(machine),
+            _ => None,
+        }
+    }
 }
 
 /// What a walker does next.

@@ -38,15 +38,13 @@ pub enum IntOp {
     FloorDivide,
     Remainder,
     SaturatingAdd,
-    /// For a sum that is known to fit.
-    WrappingAdd,
     Min,
     Max,
     And,
     Abs,
     Sign,
-    /// Turns 32 random bits into a number below the second operand.
-    Below,
+    /// One of eight ints from -8 to 7 that the first operand holds, from its highest bits down; or 0 if there is none.
+    Nibble,
     Compare(Comparison),
 }
 
@@ -73,13 +71,12 @@ impl IntOp {
                 (if rest != 0 && (rest ^ b) < 0 { rest + b } else { rest }, false)
             }
             IntOp::SaturatingAdd => (a.saturating_add(b), false),
-            IntOp::WrappingAdd => (a.wrapping_add(b), false),
             IntOp::Min => (a.min(b), false),
             IntOp::Max => (a.max(b), false),
             IntOp::And => (a & b, false),
             IntOp::Abs => (a.wrapping_abs(), a == i32::MIN),
             IntOp::Sign => (a.clamp(-1, 1), false),
-            IntOp::Below => (((u64::from(a as u32) * u64::from(b as u32)) >> 32) as i32, b <= 0),
+            IntOp::Nibble => (a.unbounded_shl((b as u32) << 2) >> 28, false),
             IntOp::Compare(comparison) => (i32::from(comparison.holds(a, b)), false),
         }
     }
@@ -88,7 +85,6 @@ impl IntOp {
     pub fn error(self, b: i32) -> MathsError {
         match self {
             IntOp::FloorDivide | IntOp::Remainder if b == 0 => MathsError::DivisionByZero,
-            IntOp::Below => MathsError::EmptyRange,
             _ => MathsError::Overflow,
         }
     }
@@ -187,4 +183,23 @@ pub(crate) fn ticks_in(unit: &str, rate: u32) -> Option<(f64, f64)> {
 pub(crate) fn whole_ticks(ticks: f64) -> Option<i32> {
     let (whole, fault) = truncate(if ticks > 0.0 { ticks.round().max(1.0) } else { ticks.round() });
     (!fault).then_some(whole)
+}
+
+/// The square of the distance between two cells.
+#[inline(always)]
+pub fn spread(from: [i32; 2], to: [i32; 2]) -> f64 {
+    let (x, y) = (f64::from(to[0]) - f64::from(from[0]), f64::from(to[1]) - f64::from(from[1]));
+    x * x + y * y
+}
+
+/// Whether a score takes the place of the best so far. The first is taken whatever it is.
+#[inline(always)]
+pub fn improves<T: PartialOrd>(wants_least: bool, (best, choice): (T, i32), score: T) -> bool {
+    (choice < 0) | if wants_least { score < best } else { best < score }
+}
+
+/// Turns 32 random bits into one of `count` ints from `lowest` up. It faults if there are none.
+#[inline(always)]
+pub fn roll(bits: i32, count: i32, lowest: i32) -> (i32, bool) {
+    ((((u64::from(bits as u32) * u64::from(count as u32)) >> 32) as i32).wrapping_add(lowest), count <= 0)
 }

@@ -130,16 +130,19 @@ impl Program {
         self.probed.get_or_init(lower).clone()
     }
 
+    #[inline]
     pub fn machine(&self, id: MachineId) -> &Machine {
         &self.machines[id.index()]
     }
 
+    #[inline]
     pub fn routine(&self, id: RoutineId) -> &Routine {
         &self.routines[id.index()]
     }
 
     /// Every machine but the world.
-    pub fn kinds(&self) -> impl Iterator<Item = MachineId> + use<> {
+    #[inline]
+    pub fn kinds(&self) -> impl DoubleEndedIterator<Item = MachineId> + ExactSizeIterator + use<> {
         (1..self.machines.len()).map(MachineId::new)
     }
 

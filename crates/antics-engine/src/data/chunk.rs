@@ -1,74 +1,27 @@
 //! Up to about a thousand agents of one machine, in order of birth, as a column for each word.
 
 use std::collections::BTreeMap;
-use std::ops::{Index, IndexMut};
 
 use antics_compile::program::{
     Class, Column, Machine, NO_STATE, StateId, Variable, float_from_words, float_to_words,
 };
 
 use super::aside::Aside;
-use super::selection::{LANES, Lanes, Selection};
+use super::selection::{CHUNK_ROWS, LANES, Lanes, Selection, lanes};
+use super::slab::Slab;
 
-/// What one step of a vector loop works on.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Block<T>(pub [T; LANES]);
-
-/// A column, or a register of the batch path. It has only the blocks that its agents need.
-#[derive(Default)]
-pub struct Strip<T>(pub Vec<Block<T>>);
-
-impl<T: Copy> Clone for Strip<T> {
-    fn clone(&self) -> Self {
-        Strip(self.0.clone())
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
-    }
-}
-
-impl<T: Copy + Default> Strip<T> {
-    pub fn make_room(&mut self, rows: usize) {
-        if self.0.len() * LANES < rows {
-            self.0.resize(rows.div_ceil(LANES), Block([T::default(); LANES]));
-        }
-    }
-
-    /// Moves `rows` down to start at `to`.
-    fn shift(&mut self, rows: std::ops::Range<usize>, mut to: usize) {
-        let mut from = rows.start;
-        while from < rows.end {
-            let count = (rows.end - from).min(LANES - from % LANES).min(LANES - to % LANES);
-            let source = self.0[from / LANES];
-            self.0[to / LANES].0[to % LANES..][..count].copy_from_slice(&source.0[from % LANES..][..count]);
-            (from, to) = (from + count, to + count);
-        }
-    }
-}
-
-impl<T> Index<usize> for Strip<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, row: usize) -> &T {
-        &self.0[row / LANES].0[row % LANES]
-    }
-}
-
-impl<T> IndexMut<usize> for Strip<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, row: usize) -> &mut T {
-        &mut self.0[row / LANES].0[row % LANES]
-    }
-}
+/// From this many rows that go from a chunk, moving the rest one by one beats moving each run of them.
+const MANY_GONE: u32 = 24;
 
 #[derive(Clone, Default)]
+// What a turn reads first shares one cache line.
+#[repr(C, align(64))]
 pub struct Chunk {
+    pub ints: Slab<i32>,
     pub len: usize,
-    pub ints: Vec<Strip<i32>>,
-    pub floats: Vec<Strip<f64>>,
+    /// A bit for each word of rows in which an agent may have drawn in this tick.
+    pub drawn: u32,
+    pub floats: Slab<f64>,
     /// Those that have faulted. They keep their place, states and variables, and run no more code.
     pub stopped: Selection,
     /// Those that were despawned in this phase. Their rows go when it ends.
@@ -77,37 +30,51 @@ pub struct Chunk {
     pub stirred: Selection,
     /// By the agent's number.
     pub asides: BTreeMap<i32, Aside>,
-    /// Whether the counts of draws are back at 0 already, ahead of the end of the tick.
-    pub is_rewound: bool,
 }
 
 impl Chunk {
     pub fn new(machine: &Machine) -> Chunk {
         Chunk {
-            ints: vec![Strip::default(); machine.int_columns as usize],
-            floats: vec![Strip::default(); machine.float_columns as usize],
+            ints: Slab::new(machine.int_columns as usize, 0),
+            floats: Slab::new(machine.float_columns as usize, 0),
             ..Chunk::default()
         }
     }
 
     #[inline(always)]
-    pub fn column(&self, column: Column) -> &Strip<i32> {
+    pub fn column(&self, column: Column) -> &[i32] {
         &self.ints[column.index as usize]
     }
 
     #[inline(always)]
-    pub fn column_mut(&mut self, column: Column) -> &mut Strip<i32> {
+    pub fn column_mut(&mut self, column: Column) -> &mut [i32] {
         &mut self.ints[column.index as usize]
     }
 
     #[inline(always)]
+    pub fn int(&self, column: Column, row: usize) -> i32 {
+        self.ints.get(column.index as usize, row)
+    }
+
+    #[inline(always)]
+    pub fn set_int(&mut self, column: Column, row: usize, value: i32) {
+        self.ints.set(column.index as usize, row, value);
+    }
+
+    #[inline(always)]
+    pub fn set_draws(&mut self, row: usize, draws: i32) {
+        self.drawn |= 1 << (row / LANES);
+        self.set_int(Column::DRAWS, row, draws);
+    }
+
+    #[inline(always)]
     pub fn number(&self, row: usize) -> i32 {
-        self.column(Column::NUMBER)[row]
+        self.int(Column::NUMBER, row)
     }
 
     #[inline(always)]
     pub fn pos(&self, row: usize) -> [i32; 2] {
-        [self.column(Column::POS[0])[row], self.column(Column::POS[1])[row]]
+        [self.int(Column::POS[0], row), self.int(Column::POS[1], row)]
     }
 
     pub fn set_pos(&mut self, row: usize, cell: [i32; 2]) {
@@ -117,7 +84,7 @@ impl Chunk {
     #[inline(always)]
     pub fn is_in(&self, row: usize, machine: &Machine, id: StateId) -> bool {
         let state = machine.state(id);
-        (id.0..state.end.0).contains(&(self.column(machine.regions[state.region])[row] as u32))
+        (id.0..state.end.0).contains(&(self.int(machine.regions[state.region], row) as u32))
     }
 
     /// The active states that have none within them, in written order.
@@ -172,8 +139,11 @@ impl Chunk {
         }
     }
 
+    #[inline]
     pub fn forget_draws(&mut self) {
-        self.column_mut(Column::DRAWS).0.iter_mut().for_each(|block| block.0.fill(0));
+        for word in lanes(std::mem::take(&mut self.drawn).into()) {
+            self.column_mut(Column::DRAWS)[word * LANES..][..LANES].fill(0);
+        }
     }
 
     pub fn aside(&self, row: usize) -> Option<&Aside> {
@@ -192,36 +162,43 @@ impl Chunk {
         self.asides.entry(self.number(row)).or_default()
     }
 
-    fn grow(&mut self) -> usize {
-        (self.len, self.is_rewound) = (self.len + 1, false);
-        self.ints.iter_mut().for_each(|column| column.make_room(self.len));
-        self.floats.iter_mut().for_each(|column| column.make_room(self.len));
-        self.len - 1
+    pub fn make_room(&mut self, rows: usize) {
+        self.ints.make_room(rows);
+        self.floats.make_room(rows);
     }
 
     /// Adds an agent that is in no state, and whose variables are all zeros.
     pub fn push(&mut self, machine: &Machine, number: i32) -> usize {
-        let row = self.grow();
-        self.ints.iter_mut().for_each(|column| column[row] = 0);
-        self.floats.iter_mut().for_each(|column| column[row] = 0.0);
-        machine.regions.iter().for_each(|&leaf| self.column_mut(leaf)[row] = NO_STATE);
-        self.column_mut(Column::NUMBER)[row] = number;
+        let row = self.len;
+        self.len += 1;
+        self.make_room(self.len);
+        (0..self.ints.columns()).for_each(|index| self.ints.set(index, row, 0));
+        (0..self.floats.columns()).for_each(|index| self.floats.set(index, row, 0.0));
+        machine.regions.iter().for_each(|&leaf| self.set_int(leaf, row, NO_STATE));
+        self.set_int(Column::NUMBER, row, number);
         row
     }
 
-    /// Takes over the agents of the chunk that follows this one.
+    /// After rows have moved.
+    fn spread_drawn(&mut self, has_drawn: bool) {
+        self.drawn = if has_drawn { (1 << (self.ints.rows() / LANES)) - 1 } else { 0 };
+    }
+
+    /// Takes over the agents of the chunk that follows this one, and leaves that empty.
     pub fn absorb(&mut self, next: &mut Chunk) {
-        for from in 0..next.len {
-            let row = self.grow();
-            self.ints.iter_mut().zip(&next.ints).for_each(|(column, next)| column[row] = next[from]);
-            self.floats.iter_mut().zip(&next.floats).for_each(|(column, next)| column[row] = next[from]);
-            if next.stopped.contains(from) {
-                self.stopped.insert(row);
-            }
-            if next.stirred.contains(from) {
-                self.stirred.insert(row);
-            }
+        let (first, count) = (self.len, std::mem::take(&mut next.len));
+        self.len += count;
+        self.make_room(self.len);
+        for (index, column) in self.ints.each_mut().enumerate() {
+            column[first..][..count].copy_from_slice(&next.ints[index][..count]);
         }
+        for (index, column) in self.floats.each_mut().enumerate() {
+            column[first..][..count].copy_from_slice(&next.floats[index][..count]);
+        }
+        for (own, its) in [(&mut self.stopped, &mut next.stopped), (&mut self.stirred, &mut next.stirred)] {
+            std::mem::take(its).rows().for_each(|row| own.insert(first + row));
+        }
+        self.spread_drawn(self.drawn | next.drawn != 0);
         self.asides.append(&mut next.asides);
     }
 
@@ -231,10 +208,21 @@ impl Chunk {
         for row in (gone & self.stirred).rows() {
             self.asides.remove(&self.number(row));
         }
-        let ends = gone.rows().skip(1).chain([self.len]);
-        for (dropped, (row, end)) in gone.rows().zip(ends).enumerate() {
-            self.ints.iter_mut().for_each(|column| column.shift(row + 1..end, row - dropped));
-            self.floats.iter_mut().for_each(|column| column.shift(row + 1..end, row - dropped));
+        if gone.count() < MANY_GONE {
+            let ends = gone.rows().skip(1).chain([self.len]);
+            for (dropped, (row, end)) in gone.rows().zip(ends).enumerate() {
+                self.ints.each_mut().for_each(|column| column.copy_within(row + 1..end, row - dropped));
+                self.floats.each_mut().for_each(|column| column.copy_within(row + 1..end, row - dropped));
+            }
+        } else {
+            let mut kept = [0; CHUNK_ROWS];
+            let count = (Selection::first(self.len) & !gone)
+                .rows()
+                .zip(&mut kept)
+                .map(|(row, to)| *to = row as u16)
+                .count();
+            self.ints.each_mut().for_each(|column| keep_rows(column, &kept[..count]));
+            self.floats.each_mut().for_each(|column| keep_rows(column, &kept[..count]));
         }
         for flags in [&mut self.stopped, &mut self.stirred] {
             for row in (std::mem::take(flags) & !gone).rows() {
@@ -242,13 +230,14 @@ impl Chunk {
             }
         }
         self.len -= gone.count() as usize;
+        self.spread_drawn(self.drawn != 0);
     }
 
     /// Becomes a copy of another chunk, in the memory that it has.
     pub fn copy(&mut self, from: &Chunk) {
-        let Chunk { len, ints, floats, stopped, gone, stirred, asides, is_rewound } = from;
-        (self.len, self.stopped, self.gone, self.stirred, self.is_rewound) =
-            (*len, *stopped, *gone, *stirred, *is_rewound);
+        let Chunk { len, drawn, ints, floats, stopped, gone, stirred, asides } = from;
+        (self.len, self.drawn, self.stopped, self.gone, self.stirred) =
+            (*len, *drawn, *stopped, *gone, *stirred);
         self.ints.clone_from(ints);
         self.floats.clone_from(floats);
         self.asides.clone_from(asides);
@@ -256,19 +245,28 @@ impl Chunk {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        let ints = self.ints.iter().map(|column| size_of_val(column) + size_of_val(&column.0[..]));
-        let floats = self.floats.iter().map(|column| size_of_val(column) + size_of_val(&column.0[..]));
-        size_of::<Chunk>() + ints.chain(floats).chain(self.asides.values().map(Aside::bytes)).sum::<usize>()
+        size_of::<Chunk>()
+            + self.ints.bytes()
+            + self.floats.bytes()
+            + self.asides.values().map(Aside::bytes).sum::<usize>()
     }
 
     /// Becomes a copy of some of another chunk's columns.
     pub fn copy_columns(&mut self, from: &Chunk, columns: &[Column]) {
         self.len = from.len;
+        self.make_room(from.len);
         for &Column { class, index } in columns {
+            let (index, rows) = (index as usize, ..from.len);
             match class {
-                Class::Int => self.ints[index as usize].clone_from(&from.ints[index as usize]),
-                Class::Float => self.floats[index as usize].clone_from(&from.floats[index as usize]),
+                Class::Int => self.ints[index][rows].copy_from_slice(&from.ints[index][rows]),
+                Class::Float => self.floats[index][rows].copy_from_slice(&from.floats[index][rows]),
             }
         }
+    }
+}
+
+fn keep_rows<T: Copy>(column: &mut [T], rows: &[u16]) {
+    for (to, &from) in rows.iter().enumerate() {
+        column[to] = column[usize::from(from)];
     }
 }

@@ -103,13 +103,30 @@ impl Lists<'_> {
         self.push(list, words.len(), |room| room.copy_from_slice(words))
     }
 
+    /// As `keep`, within the limit.
+    #[inline]
+    pub fn add(&mut self, words: &[i32]) -> Result<i32, Cause> {
+        if self.young.len() + LIST_HEADER + words.len() > self.limit {
+            Err(Cause::ListsFull)
+        } else {
+            self.keep(words)
+        }
+    }
+
+    /// The words of the list that was made last, before anything holds it.
+    pub fn newest(&mut self, list: i32) -> &mut [i32] {
+        &mut self.young[list as usize - self.old.len() + LIST_HEADER..]
+    }
+
     /// A new list with no room to spare, which any number may hold.
+    #[inline]
     pub fn keep(&mut self, words: &[i32]) -> Result<i32, Cause> {
         let start = self.old.len() + self.young.len();
         if start + LIST_HEADER + words.len() > MAX_WORDS {
             return Err(Cause::ListsFull);
         }
-        self.young.extend([words.len() as i32, 0].iter().chain(words));
+        self.young.extend([words.len() as i32, 0]);
+        self.young.extend_from_slice(words);
         Ok(start as i32)
     }
 

@@ -7,13 +7,16 @@ pub mod plane;
 pub mod population;
 pub mod post;
 pub mod selection;
+pub mod slab;
+pub mod tasks;
 
 use antics_compile::program::{AgentId, MachineId, Memory, Program, StateId, items};
 use antics_grid::Grid;
 
 use self::plane::Plane;
 use self::population::Population;
-use self::post::{Post, Tasks};
+use self::post::Post;
+use self::tasks::Tasks;
 use crate::random::Key;
 
 #[derive(Clone)]
@@ -77,7 +80,7 @@ impl Data {
             self.populations.iter().flat_map(|population| &population.chunks).map(|chunk| chunk.bytes());
         let planes = planes.iter().map(|plane| size_of_val(&plane.values[..]));
         let tables = chunks.chain(planes).chain(census.iter().map(|tallies| size_of_val(&tallies[..])));
-        let entries = post::MAX_POST - post.room() + tasks.iter().len();
+        let entries = post::MAX_POST - post.room() + tasks.len();
         size_of::<Data>()
             + grid.bytes()
             + size_of_val(&lists[..])

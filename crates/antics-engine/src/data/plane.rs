@@ -47,6 +47,7 @@ fn sum_squares(
 }
 
 impl Plane {
+    #[inline(always)]
     pub fn index(grid: &Grid, cell: Cell) -> Option<usize> {
         grid.confine(cell).map(|[x, y]| y as usize * grid.width() as usize + x as usize)
     }

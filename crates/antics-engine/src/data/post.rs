@@ -1,9 +1,8 @@
-//! What is under way between agents and with the host: events that have been sent, and running tasks.
+//! The events that have been sent, and have yet to arrive.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use antics_compile::program::{AgentId, EventId, Parcel};
+use antics_compile::program::{AgentId, EventId};
 
 use super::aside::Letter;
 use crate::Cause;
@@ -71,55 +70,5 @@ impl Post {
     /// In order of arrival, each with its tick.
     pub fn iter(&self) -> impl Iterator<Item = (i32, &Posted)> {
         self.letters.iter().map(|((due, _), posted)| (*due, posted))
-    }
-}
-
-/// A task, as its host knows it. They count from 1, and no number is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TaskId(pub u64);
-
-/// An agent, and an index into its machine's task sites.
-pub type Site = (AgentId, u32);
-
-/// The tasks that have had neither an answer nor an abort.
-#[derive(Clone, Default)]
-pub struct Tasks {
-    /// Each with its arguments, for a host that has loaded the run.
-    sites: BTreeMap<TaskId, (Site, Arc<Parcel>)>,
-    ids: BTreeMap<Site, TaskId>,
-    pub started: u64,
-}
-
-impl Tasks {
-    pub fn start(&mut self, site: Site, arguments: Arc<Parcel>) -> TaskId {
-        self.started += 1;
-        self.insert(TaskId(self.started), site, arguments);
-        TaskId(self.started)
-    }
-
-    pub fn insert(&mut self, id: TaskId, site: Site, arguments: Arc<Parcel>) {
-        self.sites.insert(id, (site, arguments));
-        self.ids.insert(site, id);
-    }
-
-    /// In the order in which they started.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TaskId, Site, &Parcel)> {
-        self.sites.iter().map(|(id, (site, arguments))| (*id, *site, &**arguments))
-    }
-
-    pub fn end(&mut self, site: Site) -> Option<TaskId> {
-        self.ids.remove(&site).inspect(|id| _ = self.sites.remove(id))
-    }
-
-    pub fn site(&self, id: TaskId) -> Option<Site> {
-        self.sites.get(&id).map(|(site, _)| *site)
-    }
-
-    pub fn has_started(&self, id: TaskId) -> bool {
-        (1..=self.started).contains(&id.0)
-    }
-
-    pub fn of(&self, agent: AgentId) -> impl Iterator<Item = (Site, TaskId)> {
-        self.ids.range((agent, 0)..=(agent, u32::MAX)).map(|(site, id)| (*site, *id))
     }
 }

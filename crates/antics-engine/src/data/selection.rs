@@ -2,11 +2,11 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-/// The rows that one word of a selection covers, and that one [`Block`](super::chunk::Block) holds.
+/// The rows that one word of a selection covers.
 pub const LANES: usize = 64;
-const WORDS: usize = 16;
+pub const CHUNK_WORDS: usize = 16;
 /// The most agents that a chunk holds.
-pub const CHUNK_ROWS: usize = LANES * WORDS;
+pub const CHUNK_ROWS: usize = LANES * CHUNK_WORDS;
 
 /// A set of agents: a [`Selection`] on the batch path, and a `bool` on the scalar path.
 pub trait Lanes: Copy + Default + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
@@ -29,10 +29,18 @@ impl Lanes for bool {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Selection(pub [u64; WORDS]);
+/// With fewer words, it is for a chunk that has only a few agents.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Selection<const WORDS: usize = CHUNK_WORDS>(pub [u64; WORDS]);
 
-impl Lanes for Selection {
+impl<const WORDS: usize> Default for Selection<WORDS> {
+    #[inline(always)]
+    fn default() -> Self {
+        Selection([0; WORDS])
+    }
+}
+
+impl<const WORDS: usize> Lanes for Selection<WORDS> {
     #[inline(always)]
     fn any(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) != 0
@@ -59,8 +67,15 @@ pub fn lanes(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Selection {
-    pub fn first(rows: usize) -> Selection {
+impl<const WORDS: usize> Selection<WORDS> {
+    /// The same rows, in more words or fewer.
+    #[inline(always)]
+    pub fn resized<const OTHER: usize>(&self) -> Selection<OTHER> {
+        Selection(std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0)))
+    }
+
+    #[inline(always)]
+    pub fn first(rows: usize) -> Self {
         Selection(std::array::from_fn(|word| match rows.saturating_sub(word * LANES) {
             LANES.. => u64::MAX,
             rows => (1 << rows) - 1,
@@ -81,19 +96,29 @@ impl Selection {
         self.0[row / LANES] &= !(1 << (row % LANES));
     }
 
-    /// Each word that selects something, with its index.
+    /// The first row that it has from `row` on.
+    pub fn first_from(&self, row: usize) -> Option<usize> {
+        let mut from = u64::MAX << (row % LANES);
+        (row / LANES..WORDS).find_map(|word| {
+            lanes(self.0[word] & std::mem::replace(&mut from, u64::MAX))
+                .next()
+                .map(|lane| word * LANES + lane)
+        })
+    }
+
+    /// A bit for each word that selects something.
     #[inline(always)]
-    pub fn words(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.0.iter().copied().enumerate().filter(|(_, bits)| *bits != 0)
+    pub fn busy_words(&self) -> u32 {
+        (0..WORDS).fold(0, |busy, word| busy | u32::from(self.0[word] != 0) << word)
     }
 
     #[inline(always)]
     pub fn rows(self) -> impl Iterator<Item = usize> {
-        let (mut word, mut bits) = (0, self.0[0]);
+        let (mut words, mut word, mut bits) = (lanes(self.busy_words().into()), 0, 0);
         std::iter::from_fn(move || {
-            while bits == 0 {
-                word += 1;
-                bits = *self.0.get(word)?;
+            if bits == 0 {
+                word = words.next()? % WORDS;
+                bits = self.0[word];
             }
             let row = word * LANES + bits.trailing_zeros() as usize;
             bits &= bits - 1;
@@ -102,29 +127,29 @@ impl Selection {
     }
 }
 
-impl BitAnd for Selection {
-    type Output = Selection;
+impl<const WORDS: usize> BitAnd for Selection<WORDS> {
+    type Output = Self;
 
     #[inline(always)]
-    fn bitand(self, other: Selection) -> Selection {
+    fn bitand(self, other: Self) -> Self {
         Selection(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 }
 
-impl BitOr for Selection {
-    type Output = Selection;
+impl<const WORDS: usize> BitOr for Selection<WORDS> {
+    type Output = Self;
 
     #[inline(always)]
-    fn bitor(self, other: Selection) -> Selection {
+    fn bitor(self, other: Self) -> Self {
         Selection(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 
-impl Not for Selection {
-    type Output = Selection;
+impl<const WORDS: usize> Not for Selection<WORDS> {
+    type Output = Self;
 
     #[inline(always)]
-    fn not(self) -> Selection {
+    fn not(self) -> Self {
         Selection(std::array::from_fn(|word| !self.0[word]))
     }
 }

@@ -115,7 +115,8 @@ impl<L: Lanes> Pass<L> {
                 next.0 += 1;
                 continue;
             }
-            let active = in_state(runner, rule.state, lanes);
+            let active =
+                if rule.state == StateId::ROOT { lanes } else { in_state(runner, rule.state, lanes) };
             if !active.any() {
                 next = machine.state(rule.state).rules_end;
                 continue;

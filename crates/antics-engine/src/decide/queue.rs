@@ -305,14 +305,19 @@ impl Pass<bool> {
     }
 }
 
-impl Pass<Selection> {
+impl<const WORDS: usize> Pass<Selection<WORDS>> {
     /// Whether any agent may be unfinished, other than one that is stirred.
     pub fn may_have_more(&self, machine: &Machine) -> bool {
         machine.has_now_rules || !self.handed.is_empty()
     }
 
     /// Of those that reached the end of a batch's pass, and those that it handed over, the ones with more to do.
-    pub fn unfinished(&self, machine: &Machine, stirred: Selection, ended: Selection) -> Selection {
+    pub fn unfinished(
+        &self,
+        machine: &Machine,
+        stirred: Selection<WORDS>,
+        ended: Selection<WORDS>,
+    ) -> Selection<WORDS> {
         let routed = if machine.has_now_rules { self.has_run } else { Selection::default() };
         self.handed.iter().fold(ended & (stirred | routed), |all, (_, lanes)| all | *lanes)
     }

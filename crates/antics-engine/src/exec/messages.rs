@@ -1,7 +1,7 @@
 //! The instructions that send something: to an agent, or to the host.
 
 use antics_compile::program::{
-    AgentId, EventId, MachineId, MessageOp, Parcel, Reg, Routine, Signature, Value,
+    AgentId, EventId, MOST_REGS, MachineId, MessageOp, Parcel, Reg, Routine, Signature, Value,
 };
 
 use super::operations::Seen;
@@ -38,7 +38,7 @@ fn arguments<'p>(env: &mut impl Env<'p>, signature: &Signature, words: &[i32]) -
 #[inline(never)]
 pub fn execute<'p>(
     op: MessageOp,
-    regs: [Reg; 4],
+    regs: [Reg; MOST_REGS],
     routine: &Routine,
     file: &impl File,
     env: &mut impl Env<'p>,
@@ -91,9 +91,7 @@ pub fn execute<'p>(
             Note::Start(
                 site,
                 values,
-                Parcel::pack(signature.types(), words, &Seen(env), MAX_PARCEL)
-                    .ok_or(Cause::ListsFull)?
-                    .into(),
+                Parcel::pack(signature.types(), words, &Seen(env), MAX_PARCEL).ok_or(Cause::ListsFull)?,
             )
         }
         MessageOp::Abort { site } => Note::Abort(site),

@@ -3,7 +3,9 @@
 //! of its `kernels` where that pays, and otherwise by the same definition, agent by agent.
 
 pub mod batch;
+mod dispatch;
 mod kernels;
+pub mod lookahead;
 pub mod messages;
 pub mod operations;
 pub mod scalar;
@@ -11,6 +13,7 @@ mod senses;
 pub mod simd;
 mod terrain;
 pub mod undo;
+pub mod vectors;
 mod walks;
 
 use std::ops::RangeInclusive;
@@ -53,9 +56,15 @@ pub trait Env<'p> {
     /// Where a machine's agents are, once `gather` has seen to that.
     fn crowd(&self, machine: MachineId) -> &Crowd;
     fn gather(&mut self, _machine: MachineId) {}
-    fn note_move(&mut self, _row: usize) {}
+    fn note_move(&mut self, row: usize);
+    /// What [`Op::Sift`](antics_compile::program::Op::Sift) gives. To pass no cell over is always right.
+    fn sift(&mut self, _sieve: RoutineId, from: i32) -> i32 {
+        from
+    }
     fn young(&self) -> &[i32];
     fn lists(&mut self) -> Lists<'_>;
+    /// Working memory for one instruction.
+    fn scratch(&mut self) -> &mut Vec<i32>;
     fn is_tracing(&self) -> bool;
     /// There is one only while `why` runs a tick again.
     fn any_watch(&self) -> Option<&Watch>;
@@ -151,7 +160,7 @@ pub trait Runner<'p> {
     /// The agent's row, on the scalar path.
     fn single(&self) -> Option<usize>;
     /// Those of `among` whose column lies in the range.
-    fn within(&self, column: Column, range: RangeInclusive<i32>, among: Self::Lanes) -> Self::Lanes;
+    fn within(&mut self, column: Column, range: RangeInclusive<i32>, among: Self::Lanes) -> Self::Lanes;
     fn fill(&mut self, column: Column, value: i32, lanes: Self::Lanes);
     /// One of the chunk's own selections.
     fn flagged(&self, flag: impl Fn(&Chunk) -> &Selection) -> Self::Lanes;

@@ -1,14 +1,15 @@
 //! What each instruction does, for one agent.
 
 use antics_compile::program::{
-    AgentId, Class, Column, Instruction, MachineId, MathsError, Memory, Op, Reg, Routine, StateId, Type,
-    float_from_words, float_to_words, text_of, truncate,
+    AgentId, Class, Column, Instruction, MachineId, MathsError, Memory, Op, Reg, Routine, StateId,
+    float_from_words, float_to_words, improves, roll, spread, text_of, truncate,
 };
 
 use super::{Env, File};
 use crate::data::chunk::Chunk;
 use crate::data::lists::items_in;
 use crate::data::plane::Plane;
+use crate::data::population::Seat;
 use crate::{Cause, Event};
 
 /// The lists and agents that running code can see.
@@ -27,16 +28,16 @@ impl<'p, E: Env<'p>> Memory for Seen<'_, E> {
 #[inline(always)]
 fn load(chunk: &Chunk, row: usize, column: Column, file: &mut impl File, out: Reg) {
     match column.class {
-        Class::Int => file.set_int(out, chunk.column(column)[row]),
-        Class::Float => file.set_float(out, chunk.floats[column.index as usize][row]),
+        Class::Int => file.set_int(out, chunk.int(column, row)),
+        Class::Float => file.set_float(out, chunk.floats.get(column.index as usize, row)),
     }
 }
 
 #[inline(always)]
 pub fn store(chunk: &mut Chunk, row: usize, column: Column, file: &impl File, from: Reg) {
     match column.class {
-        Class::Int => chunk.column_mut(column)[row] = file.int(from),
-        Class::Float => chunk.floats[column.index as usize][row] = file.float(from),
+        Class::Int => chunk.set_int(column, row, file.int(from)),
+        Class::Float => chunk.floats.set(column.index as usize, row, file.float(from)),
     }
 }
 
@@ -58,8 +59,8 @@ fn set_cell(file: &mut impl File, [x, y]: [Reg; 2], cell: [i32; 2]) {
 #[inline(always)]
 pub fn draw<'p>(env: &mut impl Env<'p>, row: usize) -> i32 {
     let (key, own) = (env.common().keys[env.machine_id().index()], env.own_mut());
-    let draws = own.column(Column::DRAWS)[row];
-    own.column_mut(Column::DRAWS)[row] = draws.wrapping_add(1);
+    let draws = own.int(Column::DRAWS, row);
+    own.set_draws(row, draws.wrapping_add(1));
     key.draw(own.number(row), draws)
 }
 
@@ -72,7 +73,7 @@ pub fn execute<'p>(
     env: &mut impl Env<'p>,
     row: usize,
 ) -> Result<Option<u32>, Cause> {
-    let [out, a, b, c] = instruction.regs;
+    let [out, a, b, c, d] = instruction.regs;
     match instruction.op {
         Op::Int(op) => match op.apply(file.int(a), file.int(b)) {
             (value, false) => file.set_int(out, value),
@@ -90,10 +91,28 @@ pub fn execute<'p>(
         },
         Op::Copy(class) | Op::Set(class) => copy(class, file, out, a),
         Op::Select(class) => copy(class, file, out, if file.int(a) != 0 { b } else { c }),
+        Op::Increase => file.set_int(out, file.int(out).wrapping_add(file.int(a))),
+        Op::Spread => file.set_float(out, spread([file.int(a), file.int(b)], [file.int(c), file.int(d)])),
+        Op::Improve { class, wants_least } => {
+            let is_better = match class {
+                Class::Int => improves(wants_least, (file.int(out), file.int(a)), file.int(b)),
+                Class::Float => improves(wants_least, (file.float(out), file.int(a)), file.float(b)),
+            };
+            if is_better {
+                copy(class, file, out, b);
+                copy(Class::Int, file, a, c);
+            }
+        }
 
         Op::Jump(to) => return Ok(Some(to)),
         Op::Unless(comparison, to) => {
             return Ok((!comparison.holds(file.int(out), file.int(a))).then_some(to));
+        }
+        Op::IfFloats(comparison, sense, to) => {
+            return Ok((comparison.holds(file.float(out), file.float(a)) == sense).then_some(to));
+        }
+        Op::IfOpen(sense, to) => {
+            return Ok((env.common().grid.is_open([file.int(out), file.int(a)]) == sense).then_some(to));
         }
         Op::UnlessIn(state, to) => return Ok((!env.own().is_in(row, env.machine(), state)).then_some(to)),
         Op::Loop(_) if file.int(out) == 0 => return Err(Cause::TooManyPasses),
@@ -109,6 +128,10 @@ pub fn execute<'p>(
             let (others, number) = (env.others(machine), file.int(a));
             let seat = others.find(number).ok_or(Cause::Gone(AgentId { machine, number: number as u32 }))?;
             load(&others.chunks[seat.chunk], seat.row, column, file, out);
+        }
+        Op::LoadSeated(machine, column) => {
+            let seat = Seat::unpack(file.int(a) as u32);
+            load(&env.others(machine).chunks[seat.chunk], seat.row, column, file, out);
         }
         Op::Alive(machine) => file.set_int(out, env.others(machine).is_alive(file.int(a)).into()),
         Op::WrongKind => {
@@ -126,6 +149,10 @@ pub fn execute<'p>(
         }
         Op::Now => file.set_int(out, env.common().now),
         Op::Draw => file.set_int(out, draw(env, row)),
+        Op::Roll => match roll(draw(env, row), file.int(a), file.int(b)) {
+            (value, false) => file.set_int(out, value),
+            _ => return Err(Cause::Maths(MathsError::EmptyRange)),
+        },
 
         Op::Size => set_cell(file, [out, a], [env.common().grid.width(), env.common().grid.height()]),
         Op::CountTiles => file.set_int(out, env.common().grid.count(file.int(a) as u8) as i32),
@@ -144,6 +171,7 @@ pub fn execute<'p>(
             let cell = [file.int(out), file.int(a)];
             set_cell(file, [out, a], env.common().grid.confine(cell).ok_or(Cause::OffGrid(cell))?);
         }
+        Op::Sift(sieve) => file.set_int(out, env.sift(sieve, file.int(a))),
 
         Op::Defer { routine: queued, operands } => {
             env.count_posts(1)?;
@@ -157,8 +185,8 @@ pub fn execute<'p>(
             crate::why::probe(env, row, (of, ty), instruction, routine, || file.operands(routine, operands))
         }
         Op::Moved => env.note_move(row),
-        Op::Plane(id) => {
-            let (common, is_float) = (env.common(), env.program().planes[id.index()].ty == Type::Float);
+        Op::Plane(id, class) => {
+            let (common, is_float) = (env.common(), class == Class::Float);
             let value = Plane::index(&common.grid, [file.int(a), file.int(b)])
                 .map_or(0.0, |index| common.planes[id.index()].values[index]);
             if is_float { file.set_float(out, value) } else { file.set_int(out, value as i32) }
@@ -169,6 +197,7 @@ pub fn execute<'p>(
     Ok(None)
 }
 
+#[inline(never)]
 fn on_lists<'p>(
     instruction: &Instruction,
     routine: &Routine,
@@ -176,7 +205,7 @@ fn on_lists<'p>(
     env: &mut impl Env<'p>,
     row: usize,
 ) -> Result<(), Cause> {
-    let [out, a, b, _] = instruction.regs;
+    let [out, a, b, ..] = instruction.regs;
     let words =
         |class, reg| if class == Class::Int { [file.int(reg), 0] } else { float_to_words(file.float(reg)) };
     let result = match instruction.op {

@@ -100,14 +100,14 @@ impl<'p, E: Env<'p>> Runner<'p> for One<'_, E> {
     }
 
     #[inline]
-    fn within(&self, column: Column, range: RangeInclusive<i32>, among: bool) -> bool {
-        among && range.contains(&self.env.own().column(column)[self.row])
+    fn within(&mut self, column: Column, range: RangeInclusive<i32>, among: bool) -> bool {
+        among && range.contains(&self.env.own().int(column, self.row))
     }
 
     #[inline(always)]
     fn fill(&mut self, column: Column, value: i32, lanes: bool) {
         if lanes {
-            self.env.own_mut().column_mut(column)[self.row] = value;
+            self.env.own_mut().set_int(column, self.row, value);
         }
     }
 
@@ -127,7 +127,7 @@ impl<'p, E: Env<'p>> Runner<'p> for One<'_, E> {
     }
 
     fn note_draws(&mut self) {
-        self.draws = self.env.own().column(Column::DRAWS)[self.row];
+        self.draws = self.env.own().int(Column::DRAWS, self.row);
     }
 
     fn undo_draws(&mut self, lanes: bool) {

@@ -1,11 +1,13 @@
 //! The instructions that look round the grid.
 
-use antics_compile::program::{Class, MachineId, Reg, Routine, SenseOp, StateId};
+use antics_compile::program::{Class, Column, MOST_REGS, MachineId, Memory, Reg, Routine, SenseOp, StateId};
 use antics_grid::Cell;
 
+use super::operations::Seen;
 use super::simd::prefetch;
 use super::{Env, File, walks};
 use crate::Cause;
+use crate::data::population::Seat;
 use crate::disc::Disc;
 
 /// One agent's operands. The first two are always a cell.
@@ -38,7 +40,9 @@ pub fn fetch<'p>(
 ) {
     let given = Given(&routine.operands[operands as usize], file);
     match op {
-        SenseOp::Agents(id) => given.disc(env).into_iter().for_each(|disc| env.crowd(id).fetch(disc)),
+        SenseOp::Agents(id) | SenseOp::Seats { machine: id, .. } => {
+            given.disc(env).into_iter().for_each(|disc| env.crowd(id).fetch(disc))
+        }
         SenseOp::Stride => {
             let (grid, from) = (&env.common().grid, env.own().pos(row));
             env.paths().kept_move(grid, from, given.cell(0), given.int(2)).into_iter().for_each(prefetch);
@@ -50,7 +54,7 @@ pub fn fetch<'p>(
 #[inline(never)]
 pub fn execute<'p>(
     op: SenseOp,
-    outs: [Reg; 4],
+    outs: [Reg; MOST_REGS],
     operands: u32,
     routine: &Routine,
     file: &mut impl File,
@@ -59,7 +63,13 @@ pub fn execute<'p>(
 ) -> Result<(), Cause> {
     let (given, grid) = (Given(&routine.operands[operands as usize], &*file), &env.common().grid);
     match op {
-        SenseOp::Agents(id) => file.set_int(outs[0], agents(id, &given, env)?),
+        SenseOp::Agents(id) => {
+            let list = seats(id, true, &given, env)?;
+            file.set_int(outs[0], numbers(id, list, env));
+        }
+        SenseOp::Seats { machine, is_sorted } => {
+            file.set_int(outs[0], seats(machine, is_sorted, &given, env)?)
+        }
         SenseOp::Tiles => file.set_int(outs[0], tiles(&given, env)?),
         SenseOp::Sees => file.set_int(outs[0], grid.sees(given.cell(0), given.cell(2)).into()),
         SenseOp::PathCost => {
@@ -73,26 +83,43 @@ pub fn execute<'p>(
     Ok(())
 }
 
-/// A list of those in a disc and a state, but for one.
-fn agents<'p>(id: MachineId, given: &Given<impl File>, env: &mut impl Env<'p>) -> Result<i32, Cause> {
+/// A list of the seats of those in a disc and a state, but for one.
+#[inline]
+fn seats<'p>(
+    id: MachineId,
+    is_sorted: bool,
+    given: &Given<impl File>,
+    env: &mut impl Env<'p>,
+) -> Result<i32, Cause> {
     env.gather(id);
-    let Some(disc) = given.disc(env) else { return Ok(0) };
-    let (machine, agents) = (env.program().machine(id), env.others(id));
-    let (state, left_out) = (StateId(given.int(3) as u32), given.int(4));
-    let mut numbers = Vec::with_capacity(16);
-    env.crowd(id).each(disc, |seat, number| {
-        // Rows lie all over memory, so one is read only if it must be.
-        let chunk = || &agents.chunks[seat.chunk];
-        if number != left_out
-            && (state == StateId::ROOT || chunk().is_in(seat.row, machine, state))
-            && !(agents.has_gone && chunk().gone.contains(seat.row))
-        {
-            numbers.push(number);
+    let mut found = std::mem::take(env.scratch());
+    let (machine, agents, state) = (env.program().machine(id), env.others(id), StateId(given.int(3) as u32));
+    let mut count = given.disc(env).map_or(0, |disc| env.crowd(id).find(disc, given.int(4), &mut found));
+    // Rows lie all over memory, so one is read only if it must be.
+    if state != StateId::ROOT || agents.has_gone() {
+        for index in 0..std::mem::take(&mut count) {
+            let seat = Seat::unpack(found[index] as u32);
+            found[count] = found[index];
+            let is_in = state == StateId::ROOT || agents.chunks[seat.chunk].is_in(seat.row, machine, state);
+            count += usize::from(is_in && !agents.is_gone(seat));
         }
-    });
-    numbers.sort_unstable();
-    numbers.dedup();
-    if numbers.is_empty() { Ok(0) } else { env.lists().push_all(0, &numbers) }
+    }
+    if is_sorted && count > 1 {
+        found[..count].sort_unstable();
+    }
+    let list = if count == 0 { Ok(0) } else { env.lists().add(&found[..count]) };
+    *env.scratch() = found;
+    list
+}
+
+/// Turns a new list of seats into one of numbers.
+fn numbers<'p>(id: MachineId, list: i32, env: &mut impl Env<'p>) -> i32 {
+    for index in 0..Seen(env).items(list).len() {
+        let seat = Seat::unpack(Seen(env).items(list)[index] as u32);
+        let number = env.others(id).chunks[seat.chunk].int(Column::NUMBER, seat.row);
+        env.lists().newest(list)[index] = number;
+    }
+    list
 }
 
 /// A list of the cells of a disc that have a tile.

@@ -2,12 +2,14 @@
 //! and neither fuses or reorders float operations, so they give the same bits.
 
 /// Which version runs. It can say AVX2 only where the processor has it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Simd {
     avx2: bool,
 }
 
 impl Simd {
+    pub const PLAIN: Simd = Simd { avx2: false };
+
     pub fn detect(allowed: bool) -> Simd {
         #[cfg(target_arch = "x86_64")]
         let found = is_x86_feature_detected!("avx2")

@@ -1,112 +1,147 @@
 //! The kernels that read the grid. Each finds indices by vector code, and then loads in a tight loop
 //! of its own, so that many cache misses are under way at once.
 
-use antics_grid::Grid;
+use std::hint::select_unpredictable;
 
-use super::kernels::{bits, blend, each};
+use antics_grid::{Cell, Grid};
+
+use super::kernels::{Chosen, Operand, bits, blend, block_mut, each, under};
 use super::simd::prefetch;
-use crate::data::chunk::Strip;
-use crate::data::selection::{LANES, Lanes, Selection, lanes};
+use crate::data::selection::{Lanes, Selection, lanes};
 
 /// From this many lanes of a block on, a loop over all of them beats one that picks them out.
 const DENSE: u32 = 24;
-/// Up to this many, taking steps one by one beats vector code.
-const SPARSE: u32 = 6;
 
-/// The tile under each agent of a chunk, looked up once however many rules ask for it.
-#[derive(Default)]
-pub struct Underfoot {
-    pub tiles: Strip<i32>,
-    indices: Strip<i32>,
-    known: Selection,
-}
-
-impl Underfoot {
-    pub fn make_room(&mut self, rows: usize) {
-        self.tiles.make_room(rows);
-        self.indices.make_room(rows);
-    }
-
-    /// For another chunk or phase, or after a move.
-    pub fn forget(&mut self) {
-        self.known = Selection::default();
-    }
-
-    /// Every row of the columns holds a cell of the grid, even those past the last agent.
-    #[inline(always)]
-    pub fn look(&mut self, selection: &Selection, grid: &Grid, [x, y]: [&Strip<i32>; 2]) {
-        let (tiles, mut wanted) = (grid.stored(), *selection & !self.known);
-        if !wanted.any() {
-            return;
-        }
-        wanted.0.iter_mut().filter(|bits| bits.count_ones() >= DENSE).for_each(|bits| *bits = u64::MAX);
-        for (word, bits) in wanted.words() {
-            let (x, y) = (x.block(word), y.block(word));
-            let indices = each(|lane| grid.index([x[lane], y[lane]]) as i32);
-            each_lane(bits, |lane| prefetch(tiles.as_ptr().wrapping_add(indices[lane] as u32 as usize)));
-            self.indices.0[word].0 = indices;
-        }
-        let Some(last) = tiles.len().checked_sub(1) else { return };
-        for (word, bits) in wanted.words() {
-            let (out, indices) = (&mut self.tiles.0[word].0, &self.indices.0[word].0);
-            each_lane(bits, |lane| out[lane] = tiles[indices[lane] as u32 as usize & last].into());
-        }
-        self.known = self.known | wanted;
-    }
+#[inline(always)]
+fn each_lane<const W: usize>(bits: u64, mut visit: impl FnMut(usize)) {
+    if bits == u64::MAX { (0..W).for_each(visit) } else { lanes(bits).for_each(|lane| visit(lane % W)) }
 }
 
 #[inline(always)]
-fn each_lane(bits: u64, visit: impl FnMut(usize)) {
-    if bits == u64::MAX { (0..LANES).for_each(visit) } else { lanes(bits).for_each(visit) }
+fn is_within([first, size]: [Cell; 2], x: i32, y: i32) -> bool {
+    // As in `Chosen::within`, signed comparisons are the ones that AVX2 has.
+    let is_in =
+        |at: i32, axis: usize| at.wrapping_add(i32::MIN.wrapping_sub(first[axis])) < i32::MIN + size[axis];
+    is_in(x, 0) & is_in(y, 1)
 }
 
-/// Of the selected cells, those within the grid's edge that are not `blocked`, and those on the edge
-/// or beyond it. `any_blocked` says whether an inner cell can be blocked at all.
+/// Of the selected cells, those on the grid that are not `blocked`, and those that are off it.
 #[inline(always)]
-fn sort_cells(
+fn sort_cells<const W: usize>(
     selected: u64,
     grid: &Grid,
-    [x, y]: [&[i32; LANES]; 2],
-    any_blocked: bool,
+    [x, y]: [&[i32; W]; 2],
     blocked: impl Fn(usize) -> bool,
 ) -> (u64, u64) {
-    let inner = selected & bits(|lane| grid.is_inner([x[lane], y[lane]]));
-    let mut free = inner;
-    if any_blocked {
-        let indices = each(|lane| grid.index([x[lane], y[lane]]) as u32);
-        lanes(inner).for_each(|lane| free ^= u64::from(blocked(indices[lane] as usize)) << lane);
-    }
-    (free, selected & !inner)
+    let whole = [[0, 0], [grid.width(), grid.height()]];
+    let inside = selected & bits::<W>(|lane| is_within(whole, x[lane], y[lane]));
+    let (mut free, indices) = (inside, each::<_, W>(|lane| grid.index([x[lane], y[lane]]) as u32));
+    lanes(inside).for_each(|lane| free ^= u64::from(blocked(indices[lane % W] as usize)) << lane);
+    (free, selected & !inside)
 }
 
-#[inline(always)]
-pub fn open(selection: &Selection, out: &mut Strip<i32>, grid: &Grid, [x, y]: [&Strip<i32>; 2]) {
-    let any_closed = grid.has_inner_walls() || grid.has_occupants();
-    for (word, selected) in selection.words() {
-        let (out, x, y) = (&mut out.0[word].0, x.block(word), y.block(word));
-        let (free, outer) = sort_cells(selected, grid, [x, y], any_closed, |index| grid.is_closed(index));
-        *out = [0; LANES];
-        blend(out, free, |_, _| 1);
-        lanes(outer).for_each(|lane| out[lane] = grid.is_open([x[lane], y[lane]]).into());
+impl<const WORDS: usize, const W: usize> Chosen<WORDS, W> {
+    /// Looks up the tiles under those that are not `known`, so that it is done once however many rules ask.
+    #[inline(always)]
+    pub fn look_underfoot(
+        &self,
+        out: &mut [i32],
+        known: &mut Selection<WORDS>,
+        grid: &Grid,
+        [x, y]: [Operand<i32, W>; 2],
+    ) {
+        let (tiles, mut wanted) = (grid.stored(), self.lanes & !*known);
+        let Some(last) = tiles.len().checked_sub(1).filter(|_| wanted.any()) else { return };
+        wanted
+            .0
+            .iter_mut()
+            .filter(|bits| W > DENSE as usize && bits.count_ones() >= DENSE)
+            .for_each(|bits| *bits = u64::MAX);
+        let wanted = Self::new(wanted);
+        for (word, bits) in wanted.words() {
+            let (out, x, y) = (block_mut::<_, W>(out, word), x.block(word), y.block(word));
+            let indices = each::<_, W>(|lane| grid.index([x[lane], y[lane]]) as i32);
+            if bits == u64::MAX {
+                *out = indices
+            } else {
+                blend(out, bits, |lane, _| indices[lane])
+            }
+            if WORDS > 1 {
+                each_lane::<W>(bits, |lane| prefetch(tiles.as_ptr().wrapping_add(out[lane] as u32 as usize)));
+            }
+        }
+        // The mask keeps the rows past the last agent on the grid too.
+        for (word, bits) in wanted.words() {
+            let out = block_mut::<_, W>(out, word);
+            each_lane::<W>(bits, |lane| out[lane] = tiles[out[lane] as u32 as usize & last].into());
+        }
+        *known = *known | wanted.lanes;
     }
-}
 
-#[inline(always)]
-pub fn step(selection: &Selection, grid: &Grid, [x, y]: [&mut Strip<i32>; 2], [dx, dy]: [&Strip<i32>; 2]) {
-    for (word, selected) in selection.words() {
-        let (x, y, dx, dy) = (&mut x.0[word].0, &mut y.0[word].0, dx.block(word), dy.block(word));
-        let mut singly = selected;
-        if selected.count_ones() > SPARSE {
-            let (to_x, to_y) =
-                (each(|lane| x[lane].wrapping_add(dx[lane])), each(|lane| y[lane].wrapping_add(dy[lane])));
-            let free;
-            (free, singly) = sort_cells(selected, grid, [&to_x, &to_y], grid.has_inner_walls(), |index| {
-                grid.is_wall(index)
-            });
+    /// Those whose cell is open.
+    #[inline(always)]
+    pub fn open(&self, grid: &Grid, [x, y]: [Operand<i32, W>; 2]) -> Selection<WORDS> {
+        if let Some(clearing) = grid.clearing().filter(|_| !grid.has_occupants() && !grid.wraps()) {
+            return self.filter([x, y], |x, y| is_within(clearing, x, y));
+        }
+        let mut open = Selection::default();
+        for (word, selected) in self.words() {
+            let (x, y) = (x.block(word), y.block(word));
+            let (free, outside) = sort_cells(selected, grid, [x, y], |index| grid.is_closed(index));
+            open.0[word] = lanes(outside)
+                .fold(free, |free, lane| free | u64::from(grid.is_open([x[lane], y[lane]])) << lane);
+        }
+        open
+    }
+
+    #[inline(always)]
+    pub fn step(&self, grid: &Grid, [x, y]: [&mut [i32]; 2], [dx, dy]: [Operand<i32, W>; 2]) {
+        let clearing = grid.clearing();
+        for (word, selected) in self.words() {
+            let (x, y, dx, dy) =
+                (block_mut::<_, W>(x, word), block_mut::<_, W>(y, word), dx.block(word), dy.block(word));
+            if let Some(clearing) = clearing.filter(|_| !grid.wraps()) {
+                step_within(clearing, selected, x, y, dx, dy);
+                continue;
+            }
+            let to_x = each::<_, W>(|lane| x[lane].wrapping_add(dx[lane]));
+            let to_y = each::<_, W>(|lane| y[lane].wrapping_add(dy[lane]));
+            let (free, rest) = match clearing {
+                Some(clearing) => {
+                    let inside = bits::<W>(|lane| is_within(clearing, to_x[lane], to_y[lane]));
+                    (selected & inside, selected & !inside)
+                }
+                None => sort_cells(selected, grid, [&to_x, &to_y], |index| grid.is_wall(index)),
+            };
             blend(x, free, |lane, _| to_x[lane]);
             blend(y, free, |lane, _| to_y[lane]);
+            lanes(rest)
+                .for_each(|lane| [x[lane], y[lane]] = grid.step([x[lane], y[lane]], [dx[lane], dy[lane]]));
         }
-        lanes(singly)
-            .for_each(|lane| [x[lane], y[lane]] = grid.step([x[lane], y[lane]], [dx[lane], dy[lane]]));
     }
+}
+
+#[inline(always)]
+fn step_within<const W: usize>(
+    clearing: [Cell; 2],
+    selected: u64,
+    x: &mut [i32; W],
+    y: &mut [i32; W],
+    dx: &[i32; W],
+    dy: &[i32; W],
+) {
+    let (mut new_x, mut new_y) = (*x, *y);
+    under::<W>(
+        selected,
+        #[inline(always)]
+        |lane, is_selected| {
+            let (to_x, to_y) = (new_x[lane].wrapping_add(dx[lane]), new_y[lane].wrapping_add(dy[lane]));
+            let moves = is_selected & is_within(clearing, to_x, to_y);
+            (new_x[lane], new_y[lane]) = (
+                select_unpredictable(moves, to_x, new_x[lane]),
+                select_unpredictable(moves, to_y, new_y[lane]),
+            );
+        },
+    );
+    (*x, *y) = (new_x, new_y);
 }

@@ -1,69 +1,81 @@
-//! What a batch has changed of its chunk, so that it can be undone. A column is copied only when it is first
-//! written, so agents that do nothing cost nothing here.
+//! What a batch has changed of its chunk, so that it can be undone. A block of a column is copied only when it is
+//! first written, so agents that do nothing cost nothing here.
 
 use antics_compile::program::{Class, Column};
 
-use crate::data::chunk::{Chunk, Strip};
-use crate::data::selection::Selection;
+use crate::data::chunk::Chunk;
+use crate::data::selection::{LANES, Selection, lanes};
+use crate::data::slab::Slab;
+
+/// The old blocks of one class.
+#[derive(Default)]
+struct Log<T> {
+    /// For each column, a bit for each block that is saved.
+    saved: Vec<u32>,
+    /// Each one's column and word.
+    places: Vec<(usize, usize)>,
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> Log<T> {
+    #[inline]
+    fn clear(&mut self) {
+        self.places.drain(..).for_each(|(column, _)| self.saved[column] = 0);
+        self.values.clear();
+    }
+
+    #[inline(never)]
+    fn save(&mut self, slab: &Slab<T>, column: usize, words: u32) {
+        self.saved.resize(self.saved.len().max(slab.columns()), 0);
+        for word in lanes((words & !self.saved[column]).into()) {
+            self.places.push((column, word));
+            self.values.extend_from_slice(&slab[column][word * LANES..][..LANES]);
+        }
+        self.saved[column] |= words;
+    }
+
+    fn restore(&self, slab: &mut Slab<T>) {
+        for (&(column, word), values) in self.places.iter().zip(self.values.chunks(LANES)) {
+            slab[column][word * LANES..][..LANES].copy_from_slice(values);
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Undo {
     is_on: bool,
-    saved: Vec<Column>,
-    /// For each class, for each column, whether it is among `saved`.
-    is_saved: [Vec<bool>; 2],
-    ints: Vec<Strip<i32>>,
-    floats: Vec<Strip<f64>>,
+    ints: Log<i32>,
+    floats: Log<f64>,
     stopped: Selection,
     stirred: Selection,
 }
 
 impl Undo {
     /// Starts a batch, which can be undone only if `is_on`.
+    #[inline]
     pub fn begin(&mut self, chunk: &Chunk, is_on: bool) {
         self.is_on = is_on;
-        if !is_on {
-            return;
+        if is_on {
+            self.ints.clear();
+            self.floats.clear();
+            (self.stopped, self.stirred) = (chunk.stopped, chunk.stirred);
         }
-        self.saved
-            .drain(..)
-            .for_each(|column| self.is_saved[column.class as usize][column.index as usize] = false);
-        self.ints.resize_with(self.ints.len().max(chunk.ints.len()), Strip::default);
-        self.floats.resize_with(self.floats.len().max(chunk.floats.len()), Strip::default);
-        self.is_saved[Class::Int as usize].resize(self.ints.len(), false);
-        self.is_saved[Class::Float as usize].resize(self.floats.len(), false);
-        (self.stopped, self.stirred) = (chunk.stopped, chunk.stirred);
     }
 
-    /// Before the column is written.
+    /// Before the blocks of a column that `words` has a bit for are written.
     #[inline(always)]
-    pub fn save(&mut self, chunk: &Chunk, column: Column) {
-        if self.is_on {
-            self.copy(chunk, column);
-        }
-    }
-
-    #[inline(never)]
-    fn copy(&mut self, chunk: &Chunk, column: Column) {
-        let index = column.index as usize;
-        if !std::mem::replace(&mut self.is_saved[column.class as usize][index], true) {
-            self.saved.push(column);
-            match column.class {
-                Class::Int => self.ints[index].clone_from(&chunk.ints[index]),
-                Class::Float => self.floats[index].clone_from(&chunk.floats[index]),
-            }
+    pub fn save(&mut self, chunk: &Chunk, Column { class, index }: Column, words: u32) {
+        match class {
+            _ if !self.is_on => {}
+            Class::Int => self.ints.save(&chunk.ints, index as usize, words),
+            Class::Float => self.floats.save(&chunk.floats, index as usize, words),
         }
     }
 
     /// A batch puts nothing aside but raised events, and its agents begin with none of those.
     pub fn restore(&mut self, chunk: &mut Chunk, lanes: Selection) {
-        for column in &self.saved {
-            let index = column.index as usize;
-            match column.class {
-                Class::Int => chunk.ints[index].clone_from(&self.ints[index]),
-                Class::Float => chunk.floats[index].clone_from(&self.floats[index]),
-            }
-        }
+        self.ints.restore(&mut chunk.ints);
+        self.floats.restore(&mut chunk.floats);
         for row in (chunk.stirred & lanes).rows() {
             chunk.aside_mut(row).into_iter().for_each(|aside| aside.raised.clear());
         }

@@ -9,7 +9,8 @@ use super::image::{self, Who};
 use super::load::Loader;
 use crate::data::Data;
 use crate::data::aside::Letter;
-use crate::data::post::{Posted, Site, TaskId};
+use crate::data::post::Posted;
+use crate::data::tasks::{Site, TaskId};
 
 impl Loader<'_> {
     pub fn event_name(&self, letter: &image::Letter) -> String {
@@ -114,6 +115,7 @@ impl Loader<'_> {
         for saved in &image.tasks {
             if saved.agent.0 >= image.schema.machines.len()
                 || !(1..=data.common.tasks.started).contains(&saved.id)
+                || data.common.tasks.site(TaskId(saved.id)).is_some()
             {
                 return Err(damaged("a task is of no known agent"));
             }
@@ -125,7 +127,8 @@ impl Loader<'_> {
                     saved.agent,
                     data,
                 )? {
-                    data.common.tasks.insert(TaskId(saved.id), site, Arc::new(arguments));
+                    data.common.tasks.end(site);
+                    data.common.tasks.insert(TaskId(saved.id), site, arguments);
                     continue;
                 }
                 restart_tasks(data, agent, [task]);

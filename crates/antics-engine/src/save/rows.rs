@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use antics_compile::program::{AgentId, Column, MachineId, NEVER, StateId, Type};
+use antics_compile::program::{AgentId, MachineId, NEVER, StateId, Type};
 
 use super::envelope::damaged;
 use super::fit::Fit;
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
             };
             let (chunk, row) = (&mut data.populations[self.fit.id.index()].chunks[seat.chunk], seat.row);
             self.seat(chunk, row, &plan, flags);
-            chunk.column_mut(Column::DRAWS)[row] = if loader.values.lone.is_some() { 0 } else { draws };
+            chunk.set_draws(row, if loader.values.lone.is_some() { 0 } else { draws });
             cell.into_iter().for_each(|cell| chunk.set_pos(row, cell));
             let mut job = Job { agent, body: Body { plan, failed }, frames: Vec::new() };
             if flags & flag::ASIDE != 0 {
