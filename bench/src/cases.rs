@@ -1,22 +1,27 @@
 //! The models, and their params for a number of agents.
 
-pub type Params = Vec<(&'static str, f64)>;
+const MOST_RUNS: usize = 1000;
+
+type Params = Vec<(&'static str, f64)>;
 
 pub struct Case {
     pub model: &'static str,
     pub ticks: u32,
     /// Without it, only Antics and plain Rust have the model.
     pub has_peers: bool,
+    /// A smaller size is run many times, to make up this many agents.
+    sample: usize,
     /// Each is rounded down.
     params: fn(agents: f64) -> Params,
 }
 
 pub const CASES: &[Case] = &[
-    Case { model: "colony", ticks: 100, has_peers: true, params: colony },
-    Case { model: "chase", ticks: 290, has_peers: true, params: |agents| vec![("dots", agents)] },
-    Case { model: "guard", ticks: 1200, has_peers: true, params: |agents| vec![("guards", agents)] },
-    Case { model: "wolves", ticks: 100, has_peers: true, params: wolves },
-    Case { model: "schelling", ticks: 40, has_peers: true, params: schelling },
+    // The ants of a nest share their luck, so deliveries vary far more than the other statistics.
+    Case { model: "colony", ticks: 100, has_peers: true, sample: 1_000_000, params: colony },
+    Case { model: "chase", ticks: 290, has_peers: true, sample: 10_000, params: |n| vec![("dots", n)] },
+    Case { model: "guard", ticks: 1200, has_peers: true, sample: 10_000, params: |n| vec![("guards", n)] },
+    Case { model: "wolves", ticks: 100, has_peers: true, sample: 10_000, params: wolves },
+    Case { model: "schelling", ticks: 40, has_peers: true, sample: 10_000, params: schelling },
 ];
 
 fn colony(agents: f64) -> Params {
@@ -43,6 +48,10 @@ fn schelling(agents: f64) -> Params {
 }
 
 impl Case {
+    pub fn runs(&self, agents: usize) -> usize {
+        self.sample.div_ceil(agents).min(MOST_RUNS)
+    }
+
     pub fn arguments(&self, agents: usize, runs: usize) -> Vec<String> {
         let params = (self.params)(agents as f64);
         let params = params.iter().map(|(name, value)| format!("{name}={}", *value as usize));

@@ -6,8 +6,6 @@ use crate::machine;
 use crate::options::Options;
 use crate::peers::Peer;
 
-/// Small sizes are run many times, to make up this many agents.
-const AGENTS_A_ROUND: usize = 10_000;
 /// A peer makes fewer runs and rounds where they would take more than this share of the budget.
 const REPEATS: f64 = 0.1;
 /// A first guess at a peer's cost comes from one run of at most this size.
@@ -89,7 +87,7 @@ impl<'a> Column<'a> {
 
 /// The contenders take turns, so that a busy machine slows them alike.
 pub fn measure(columns: &mut [Column], case: &Case, agents: usize, options: &Options) -> Vec<Cell> {
-    let full = Plan { runs: AGENTS_A_ROUND.div_ceil(agents), rounds: options.rounds };
+    let full = Plan { runs: case.runs(agents), rounds: options.rounds };
     let plan = |(index, column): (usize, &mut Column)| match index {
         ANTICS | PLAIN => (full, Cell::Timed(Vec::new())),
         _ => match column.plan(case, agents, full, options.budget) {
