@@ -1,5 +1,5 @@
-//! Whether two contenders follow the same rules. Their random numbers differ, so they can agree only as closely
-//! as plain Rust agrees with itself from one seed to the next.
+//! Whether two contenders follow the same rules. Their random numbers differ, so they can agree only as
+//! closely as plain Rust agrees with itself from one seed to the next.
 
 use crate::cases::Case;
 use crate::contender::{Program, Report, Statistics, Trouble};

@@ -19,7 +19,7 @@ use row::{ANTICS, Cell, Column, PLAIN};
 
 const LEGEND: &str = "\
 Times are nanoseconds for one agent's tick. A dash is a run that would take too long or too much memory.
-The widest gap is the statistic that, in any contender, comes nearest to its allowed distance from plain Rust's.";
+The widest gap is the statistic, in any column, that is nearest to its allowed distance from plain Rust's.";
 
 fn faults<'a>(cell: &'a Cell, gaps: &'a [Gap]) -> impl Iterator<Item = String> {
     let failure = if let Cell::Trouble(Trouble::Failed(why)) = cell { Some(why.clone()) } else { None };

@@ -1,5 +1,5 @@
-//! Each agent is an `Agent` that repeats in the `Schedule`. The maps are plain arrays, because krABMaga's fields
-//! show a write only in the next step, and these rules need it in the next turn.
+//! Each agent is an `Agent` that repeats in the `Schedule`. The maps are plain arrays, because krABMaga's
+//! fields show a write only in the next step, and these rules need it in the next turn.
 
 mod chase;
 mod colony;
