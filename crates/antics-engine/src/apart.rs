@@ -79,6 +79,8 @@ pub struct Outlook<'a> {
     pub world: &'a Chunk,
     pub others: &'a [Population],
     pub crowds: &'a [Crowd],
+    /// For each machine, for each int column that a batch reads of neighbours: its values, by packed seat.
+    pub seated: &'a [Vec<Vec<i32>>],
     pub paths: &'a Paths,
     pub tracing: bool,
     pub watch: Option<&'a Watch>,

@@ -7,7 +7,7 @@ use antics_compile::program::{MachineId, Phase, Program};
 use crate::Options;
 use crate::apart::Outlook;
 use crate::data::population::Population;
-use crate::exec::simd::Simd;
+use crate::exec::simd::Level;
 use crate::worker::Worker;
 
 /// Waking other threads costs about as much as running this many chunks.
@@ -21,11 +21,11 @@ pub struct Crew {
     pub workers: Vec<Worker>,
     pool: Option<rayon::ThreadPool>,
     options: Options,
-    simd: Simd,
+    simd: Level,
 }
 
 impl Crew {
-    pub fn new(program: &Program, options: Options, simd: Simd) -> Crew {
+    pub fn new(program: &Program, options: Options, simd: Level) -> Crew {
         Crew { workers: vec![Worker::new(program, options.path, simd)], pool: None, options, simd }
     }
 

@@ -7,34 +7,31 @@ use antics_grid::{Cell, Grid};
 
 use crate::data::population::{Population, Seat};
 use crate::disc::Disc;
-use crate::exec::simd::prefetch;
+use crate::exec::simd::{OCTET, prefetch};
 
 const NONE: u32 = u32::MAX;
 /// However few the agents are, there may be so many squares, and so many latecomers.
 const SPARE: usize = 256;
+/// From so many members on, a search waits for memory.
+const LARGE: usize = 1 << 14;
 
-#[derive(Clone, Copy, Default)]
-struct Member {
-    cell: [u16; 2],
-    number: i32,
-    /// [`NONE`] once it has left its square.
-    seat: u32,
-}
-
-impl Member {
-    #[inline(always)]
-    fn new(seat: Seat, number: i32, cell: Cell) -> Member {
-        Member { cell: cell.map(|at| at as u16), number, seat: seat.packed() }
-    }
+#[inline(always)]
+fn packed([x, y]: Cell) -> i32 {
+    y << 16 | x
 }
 
 #[inline(always)]
-fn each_member(agents: &Population, mut visit: impl FnMut(Member)) {
-    for (chunk, own) in agents.chunks.iter().enumerate() {
-        let [numbers, x, y] =
-            [Column::NUMBER, Column::POS[0], Column::POS[1]].map(|column| &own.column(column)[..own.len]);
-        (0..own.len).for_each(|row| visit(Member::new(Seat { chunk, row }, numbers[row], [x[row], y[row]])));
-    }
+fn unpacked(cell: i32) -> Cell {
+    [cell & 0xffff, cell >> 16]
+}
+
+/// One that has come to a square since the sorting, and the one that came there before it.
+#[derive(Clone, Copy)]
+struct Latecomer {
+    cell: i32,
+    number: i32,
+    seat: u32,
+    earlier: u32,
 }
 
 /// The grid is cut into squares, about as many as there are agents. Agents are sorted by square, so a row of
@@ -45,14 +42,15 @@ pub struct Crowd {
     /// A square's side is 2 to this power.
     shift: u32,
     across: usize,
-    /// The sorted ones, then the latecomers.
-    members: Vec<Member>,
+    /// The packed cell, the number and the packed seat of each, and then an octet to spare. The seat is [`NONE`] once
+    /// the agent has left its square.
+    sorted: [Vec<i32>; 3],
     /// Where each square's sorted members start, and then where the last one's end.
     starts: Vec<u32>,
-    /// Each square's last latecomer, and the one before each. Both are empty until there is one.
+    latecomers: Vec<Latecomer>,
+    /// Each square's last latecomer. It is empty until there is one.
     latest: Vec<u32>,
-    earlier: Vec<u32>,
-    /// Which member each seat is. It is empty until one moves.
+    /// Which member each seat is, counting the sorted ones first. It is empty until one moves.
     places: Vec<u32>,
 }
 
@@ -61,158 +59,185 @@ impl Crowd {
         let count = agents.chunks.iter().map(|chunk| chunk.len).sum::<usize>();
         let squares =
             |shift: u32| [grid.width(), grid.height()].map(|side| (side as usize).div_ceil(1 << shift));
-        self.shift =
+        let shift =
             (0..).find(|&shift| squares(shift).iter().product::<usize>() <= 2 * count + SPARE).unwrap_or(0);
-        let [across, down] = squares(self.shift);
-        self.across = across;
-        [&mut self.starts, &mut self.latest, &mut self.earlier, &mut self.places]
-            .into_iter()
-            .for_each(Vec::clear);
+        let [across, down] = squares(shift);
+        (self.shift, self.across, self.is_current) = (shift, across, true);
+        [&mut self.starts, &mut self.latest, &mut self.places].into_iter().for_each(Vec::clear);
+        self.latecomers.clear();
         self.starts.resize(across * down + 1, 0);
-        self.members.resize(count, Member::default());
+        self.sorted.iter_mut().for_each(|column| column.resize(count + OCTET, 0));
+        let (starts, [cells, numbers, seats]) =
+            (&mut self.starts[..], self.sorted.each_mut().map(|column| &mut column[..count]));
+        let square = |x: i32, y: i32| (y as usize >> shift) * across + (x as usize >> shift);
+        let rows = || {
+            let columns = [Column::POS[0], Column::POS[1], Column::NUMBER];
+            agents.chunks.iter().map(move |chunk| columns.map(|column| &chunk.column(column)[..chunk.len]))
+        };
 
         // A counting sort: each square's count becomes its end, and moves back to its start as it is filled.
-        each_member(agents, |member| {
-            let square = self.square(member);
-            self.starts[square] += 1;
-        });
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
+        for [xs, ys, _] in rows() {
+            xs.iter().zip(ys).for_each(|(&x, &y)| starts[square(x, y)] += 1);
         }
-        each_member(agents, |member| {
-            let square = self.square(member);
-            self.starts[square] -= 1;
-            self.members[self.starts[square] as usize] = member;
+        starts.iter_mut().fold(0, |total, start| {
+            *start += total;
+            *start
         });
-        self.is_current = true;
+        for (chunk, [xs, ys, own]) in rows().enumerate() {
+            for (row, ((&x, &y), &number)) in xs.iter().zip(ys).zip(own).enumerate() {
+                let start = &mut starts[square(x, y)];
+                *start -= 1;
+                let at = *start as usize;
+                (cells[at], numbers[at], seats[at]) =
+                    (packed([x, y]), number, Seat { chunk, row }.packed() as i32);
+            }
+        }
+    }
+
+    /// Whether a batch can search it.
+    pub fn is_sorted(&self) -> bool {
+        self.is_current && self.latecomers.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.count() > LARGE
+    }
+
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.sorted[0].len() - OCTET
+    }
+
+    #[inline(always)]
+    pub fn sorted(&self) -> [&[i32]; 3] {
+        let length = self.sorted[0].len();
+        self.sorted.each_ref().map(|column| &column[..length])
+    }
+
+    /// Along one axis.
+    #[inline(always)]
+    pub fn square_of(&self, at: i32) -> usize {
+        at as u32 as usize >> self.shift
+    }
+
+    #[inline(always)]
+    fn square(&self, [x, y]: Cell) -> usize {
+        self.square_of(y).wrapping_mul(self.across).wrapping_add(self.square_of(x))
+    }
+
+    /// The sorted members of some squares of one row.
+    #[inline(always)]
+    pub fn run(&self, row: usize, left: usize, right: usize) -> Range<usize> {
+        self.starts[row * self.across + left] as usize..self.starts[row * self.across + right + 1] as usize
+    }
+
+    /// What `fetch_near` reads.
+    #[inline(always)]
+    pub fn start_near(&self, cell: Cell) -> *const u32 {
+        self.starts.as_ptr().wrapping_add(self.square(cell))
+    }
+
+    /// Asks for the memory that a search round a cell will read first.
+    #[inline(always)]
+    pub fn fetch_near(&self, cell: Cell) {
+        if let Some(&start) = self.starts.get(self.square(cell)) {
+            self.sorted.iter().for_each(|column| prefetch(column.as_ptr().wrapping_add(start as usize)));
+        }
     }
 
     #[inline]
-    fn square(&self, Member { cell: [x, y], .. }: Member) -> usize {
-        (usize::from(y) >> self.shift) * self.across + (usize::from(x) >> self.shift)
-    }
-
-    #[inline]
-    fn note_place(&mut self, member: Member, place: u32) {
-        if member.seat as usize >= self.places.len() {
-            self.places.resize(member.seat as usize + 1, NONE);
+    fn note_place(&mut self, seat: u32, place: usize) {
+        if seat as usize >= self.places.len() {
+            self.places.resize(seat as usize + 1, NONE);
         }
-        self.places[member.seat as usize] = place;
+        self.places[seat as usize] = place as u32;
     }
 
     pub fn insert(&mut self, seat: Seat, number: i32, cell: Cell) {
-        let (member, place) = (Member::new(seat, number, cell), self.members.len() as u32);
-        let square = self.square(member);
+        let (square, index) = (self.square(cell), self.latecomers.len());
         self.latest.resize(self.starts.len(), NONE);
-        self.earlier.push(std::mem::replace(&mut self.latest[square], place));
-        self.members.push(member);
+        let earlier = std::mem::replace(&mut self.latest[square], index as u32);
+        self.latecomers.push(Latecomer { cell: packed(cell), number, seat: seat.packed(), earlier });
         if !self.places.is_empty() {
-            self.note_place(member, place);
+            self.note_place(seat.packed(), self.count() + index);
         }
         // Sorting afresh costs less by now than chains would, and the squares may have become too large.
-        self.is_current = self.earlier.len() <= self.members.len() - self.earlier.len() + SPARE;
+        self.is_current = self.latecomers.len() <= self.count() + SPARE;
     }
 
-    pub fn relocate(&mut self, seat: Seat, to: Cell) {
+    pub fn relocate(&mut self, seat: Seat, number: i32, to: Cell) {
+        let count = self.count();
         if self.places.is_empty() {
-            (0..self.members.len()).for_each(|place| self.note_place(self.members[place], place as u32));
+            (0..count).for_each(|place| self.note_place(self.sorted[2][place] as u32, place));
+            (0..self.latecomers.len())
+                .for_each(|index| self.note_place(self.latecomers[index].seat, count + index));
         }
         let place = self.places[seat.packed() as usize] as usize;
-        let before = self.members[place];
-        let moved = Member::new(seat, before.number, to);
-        if self.square(moved) == self.square(before) {
-            self.members[place] = moved;
-        } else {
-            self.members[place].seat = NONE;
-            self.insert(seat, before.number, to);
+        let from = place
+            .checked_sub(count)
+            .map_or_else(|| self.sorted[0][place], |index| self.latecomers[index].cell);
+        let stays = self.square(unpacked(from)) == self.square(to);
+        match place.checked_sub(count) {
+            None if stays => self.sorted[0][place] = packed(to),
+            None => self.sorted[2][place] = NONE as i32,
+            Some(index) if stays => self.latecomers[index].cell = packed(to),
+            Some(index) => self.latecomers[index].seat = NONE,
+        }
+        if !stays {
+            self.insert(seat, number, to);
         }
     }
 
-    /// Visits each run of squares that the disc may touch.
-    #[inline(always)]
-    fn each_run(&self, disc: Disc, mut visit: impl FnMut(Range<usize>)) {
-        let square = |at: i32| at as usize >> self.shift;
-        if let Some(([x, y], reach, _)) = disc.plain() {
-            let (left, past) = (square(x - reach), square(x + reach) + 1);
-            return (square(y - reach)..square(y + reach) + 1)
-                .for_each(|row| visit(row * self.across + left..row * self.across + past));
+    /// Appends the packed seat of each agent in the disc but one, in no useful order.
+    #[inline]
+    pub fn find(&self, disc: Disc, left_out: i32, found: &mut Vec<i32>) {
+        if let Some(square) = disc.square() {
+            return self.find_within(square.map(|at| self.square_of(at)), disc, left_out, found);
         }
         // Two runs of cells may meet in one square, which must come only once.
         let squares = |axis| {
             disc.runs(axis).scan(0, |free, [low, high]| {
-                Some([square(low).max(std::mem::replace(free, square(high) + 1)), square(high)])
+                Some([
+                    self.square_of(low).max(std::mem::replace(free, self.square_of(high) + 1)),
+                    self.square_of(high),
+                ])
             })
         };
         for [left, right] in squares(0) {
-            for [top, bottom] in squares(1) {
-                for row in top..bottom + 1 {
-                    visit(row * self.across + left..row * self.across + right + 1);
-                }
-            }
+            squares(1).for_each(|[top, bottom]| {
+                self.find_within([left, top, right, bottom], disc, left_out, found)
+            });
         }
     }
 
-    #[inline(always)]
-    fn sorted(&self, squares: &Range<usize>) -> &[Member] {
-        &self.members[self.starts[squares.start] as usize..self.starts[squares.end] as usize]
-    }
-
-    /// Asks for the memory that [`Crowd::find`] will read.
-    #[inline]
-    pub fn fetch(&self, disc: Disc) {
-        self.each_run(disc, |squares| {
-            let ends = self.sorted(&squares).as_ptr_range();
-            [ends.start, ends.end].into_iter().for_each(prefetch);
-        });
-    }
-
-    /// Writes the packed seat of each agent in the disc but one, in no useful order, and gives how many there are.
-    #[inline(always)]
-    pub fn find(&self, disc: Disc, left_out: i32, found: &mut Vec<i32>) -> usize {
-        match disc.plain() {
-            Some(([x, y], _, limit)) => self.find_by(disc, left_out, found, |[other_x, other_y]| {
-                (other_x - x).pow(2) + (other_y - y).pow(2) <= limit
-            }),
-            None => self.find_by(disc, left_out, found, |cell| disc.contains(cell)),
-        }
-    }
-
-    #[inline(always)]
-    fn find_by(
+    fn find_within(
         &self,
+        [left, top, right, bottom]: [usize; 4],
         disc: Disc,
         left_out: i32,
         found: &mut Vec<i32>,
-        is_near: impl Fn(Cell) -> bool,
-    ) -> usize {
-        let (first_late, mut count) = (self.members.len() - self.earlier.len(), 0);
-        // Each is written whether it counts or not, since a branch on that could not be foreseen.
-        let mut offer = |members: &[Member]| {
-            if found.len() < count + members.len() {
-                found.resize(count + members.len(), 0);
+    ) {
+        let [cells, numbers, seats] = self.sorted();
+        let is_found =
+            |cell, number, seat| disc.contains(unpacked(cell)) && number != left_out && seat != NONE;
+        for row in top..bottom + 1 {
+            for at in
+                self.run(row, left, right).filter(|&at| is_found(cells[at], numbers[at], seats[at] as u32))
+            {
+                found.push(seats[at]);
             }
-            for member in members {
-                found[count] = member.seat as i32;
-                count += usize::from(
-                    is_near(member.cell.map(i32::from)) & (member.seat != NONE) & (member.number != left_out),
-                );
-            }
-        };
-        self.each_run(
-            disc,
-            #[inline(always)]
-            |squares| {
-                offer(self.sorted(&squares));
-                for mut place in self.latest.get(squares).unwrap_or_default().iter().copied() {
-                    while place != NONE {
-                        offer(&self.members[place as usize..][..1]);
-                        place = self.earlier[place as usize - first_late];
-                    }
+            for &latest in
+                self.latest.get(row * self.across + left..row * self.across + right + 1).unwrap_or_default()
+            {
+                let mut index = latest;
+                while let Some(&Latecomer { cell, number, seat, earlier }) =
+                    self.latecomers.get(index as usize)
+                {
+                    found.extend(is_found(cell, number, seat).then_some(seat as i32));
+                    index = earlier;
                 }
-            },
-        );
-        count
+            }
+        }
     }
 }

@@ -2,52 +2,68 @@
 
 use antics_grid::{Cell, Grid};
 
+/// A radius, in whole numbers.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// The most cells along an axis.
+    cells: i32,
+    /// The greatest square of a distance whose root, as `distance` rounds it, is within the radius.
+    pub limit: u64,
+}
+
+impl Reach {
+    /// `None` if the radius is negative, or not a number.
+    #[inline]
+    pub fn new(radius: f64) -> Option<Reach> {
+        /// Up to here a float counts exactly.
+        const EXACT: f64 = (1_u64 << 52) as f64;
+        let square = radius * radius;
+        let near = (square + 0.5) as i64;
+        let limit = if square < EXACT {
+            (near - i64::from((near as f64).sqrt() > radius)) as u64
+        } else {
+            square as u64
+        };
+        (radius >= 0.0).then_some(Reach { cells: radius as i32, limit })
+    }
+
+    /// The left, top, right and bottom of what it covers round a cell, if that is on the grid and it crosses no seam.
+    #[inline(always)]
+    pub fn square(self, grid: &Grid, [x, y]: Cell) -> Option<[i32; 4]> {
+        let (cells, [right, bottom]) =
+            (self.cells.min(antics_grid::MAX_SIDE), [grid.width() - 1, grid.height() - 1]);
+        let whole = grid.contains([x, y]).then(|| [x - cells, y - cells, x + cells, y + cells])?;
+        let cut = [whole[0].max(0), whole[1].max(0), whole[2].min(right), whole[3].min(bottom)];
+        (!grid.wraps() || (whole[0] | whole[1] | (right - whole[2]) | (bottom - whole[3])) >= 0)
+            .then_some(cut)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Disc<'g> {
     grid: &'g Grid,
     centre: Cell,
-    /// The most whole cells that it reaches along an axis.
-    reach: i32,
-    /// The greatest square of a distance that it holds.
-    limit: u64,
-}
-
-/// The greatest whole number whose root, as `distance` rounds it, is at most the radius.
-#[inline(always)]
-fn greatest_square(radius: f64) -> u64 {
-    /// Up to here a float counts exactly.
-    const EXACT: f64 = (1_u64 << 52) as f64;
-    let square = radius * radius;
-    if square >= EXACT {
-        return square as u64;
-    }
-    let near = (square + 0.5) as i64;
-    // Only where the square is all but whole can the rounding matter.
-    let is_held = if (near as f64 - square).abs() > 0.25 {
-        near as f64 <= square
-    } else {
-        (near as f64).sqrt() <= radius
-    };
-    (near - i64::from(!is_held)) as u64
+    reach: Reach,
 }
 
 impl<'g> Disc<'g> {
     /// `None` if the radius is negative, or not a number.
-    #[inline]
+    #[inline(always)]
     pub fn new(grid: &'g Grid, centre: Cell, radius: f64) -> Option<Disc<'g>> {
-        (radius >= 0.0).then(|| Disc {
-            grid,
-            centre: grid.confine(centre).unwrap_or(centre),
-            reach: radius as i32,
-            limit: greatest_square(radius),
-        })
+        Some(Disc { grid, centre: grid.confine(centre).unwrap_or(centre), reach: Reach::new(radius)? })
+    }
+
+    /// As [`Reach::square`].
+    #[inline(always)]
+    pub fn square(self) -> Option<[i32; 4]> {
+        self.reach.square(self.grid, self.centre)
     }
 
     /// The first and last coordinate of each run that it covers along an axis. There are two if it crosses a seam.
     #[inline(always)]
     pub fn runs(self, axis: usize) -> impl Iterator<Item = [i32; 2]> + Clone {
         const NO_RUN: [i32; 2] = [1, 0];
-        let (side, reach) = ([self.grid.width(), self.grid.height()][axis], self.reach);
+        let (side, reach) = ([self.grid.width(), self.grid.height()][axis], self.reach.cells);
         let (low, high) = (self.centre[axis].saturating_sub(reach), self.centre[axis].saturating_add(reach));
         let runs = match self.grid.wraps() {
             true if reach >= side / 2 => [[0, side - 1], NO_RUN],
@@ -58,18 +74,6 @@ impl<'g> Disc<'g> {
         runs.into_iter().filter(|[low, high]| low <= high)
     }
 
-    /// Its centre, its reach and the greatest square that it holds, if it lies wholly on the grid.
-    #[inline(always)]
-    pub fn plain(self) -> Option<(Cell, i32, i32)> {
-        let [x, y] = self.centre;
-        let fits = |at: i32, side: i32| (at >= self.reach) & (at < side - self.reach);
-        (fits(x, self.grid.width()) & fits(y, self.grid.height())).then_some((
-            self.centre,
-            self.reach,
-            self.limit as i32,
-        ))
-    }
-
     /// It measures as `distance` does.
     #[inline(always)]
     pub fn contains(self, cell: Cell) -> bool {
@@ -78,7 +82,7 @@ impl<'g> Disc<'g> {
             u64::from(if self.grid.wraps() { way.min(side as u32 - way) } else { way })
         };
         let (x, y) = (way(0, self.grid.width()), way(1, self.grid.height()));
-        (x * x).saturating_add(y * y) <= self.limit
+        (x * x).saturating_add(y * y) <= self.reach.limit
     }
 
     /// Row by row.

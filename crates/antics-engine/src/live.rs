@@ -19,7 +19,7 @@ use crate::data::{Common, Data};
 use crate::decide::{self, Mark, Pass, Pause, Progress};
 use crate::exec::operations::store;
 use crate::exec::scalar::{One, Scalars};
-use crate::exec::simd::Simd;
+use crate::exec::simd::Level;
 use crate::exec::{Env, File};
 use crate::notes::Note;
 use crate::sift::Sifter;
@@ -56,7 +56,7 @@ pub struct Ledger {
     rows: Option<usize>,
     scratch: Vec<i32>,
     sifter: Option<Box<Sifter>>,
-    simd: Simd,
+    simd: Level,
     /// A birth runs in the middle of its parent's code, so it needs registers of its own.
     birth_file: Scalars,
     pub arguments: Vec<i32>,
@@ -65,7 +65,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(program: &Program, simd: Simd) -> Ledger {
+    pub fn new(program: &Program, simd: Level) -> Ledger {
         Ledger {
             simd,
             crowds: program.machines.iter().map(|_| Crowd::default()).collect(),
@@ -321,8 +321,12 @@ impl<'p> Env<'p> for Live<'p, '_> {
 
     fn note_move(&mut self, row: usize) {
         if self.crowd(self.machine_id).is_current {
-            let cell = self.own().pos(row);
-            self.ledger.crowds[self.machine_id.index()].relocate(Seat { chunk: self.chunk, row }, cell);
+            let (number, cell) = (self.own().number(row), self.own().pos(row));
+            self.ledger.crowds[self.machine_id.index()].relocate(
+                Seat { chunk: self.chunk, row },
+                number,
+                cell,
+            );
         }
     }
 

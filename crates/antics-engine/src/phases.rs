@@ -13,7 +13,7 @@ use crate::data::{Common, Data};
 use crate::decide::Pass;
 use crate::exec::Env;
 use crate::exec::scalar::{One, Scalars};
-use crate::exec::simd::Simd;
+use crate::exec::simd::Level;
 use crate::live::{Ledger, Live};
 use crate::notes::Note;
 use crate::turns::Turns;
@@ -23,7 +23,7 @@ use crate::{Cause, Event, Fault, Options, Report};
 /// All that running needs besides the run itself. Nothing here affects a result.
 pub struct Engine {
     pub ledger: Ledger,
-    pub simd: Simd,
+    pub simd: Level,
     pub options: Options,
     pub file: Scalars,
     /// Whether code has run since the last tick, and may have drawn.
@@ -33,6 +33,7 @@ pub struct Engine {
     crew: Crew,
     /// For each machine, its watched columns from the start of the phase.
     seen: Vec<Population>,
+    seated: Vec<Vec<Vec<i32>>>,
     /// The size at which the arena of lists is next rid of those that nobody holds.
     collect_at: usize,
     spare_lists: Vec<i32>,
@@ -41,7 +42,7 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(program: &Program, options: Options) -> Engine {
-        let simd = Simd::detect(options.avx2);
+        let simd = Level::detect(options.avx2);
         Engine {
             ledger: Ledger::new(program, simd),
             simd,
@@ -52,6 +53,11 @@ impl Engine {
             turns: Turns::default(),
             crew: Crew::new(program, options, simd),
             seen: program.machines.iter().map(|_| Population::new(options.chunk_rows)).collect(),
+            seated: program
+                .machines
+                .iter()
+                .map(|machine| vec![Vec::new(); machine.int_columns as usize])
+                .collect(),
             collect_at: 0,
             spare_lists: Vec::new(),
             scratch: Scratch::default(),
@@ -180,8 +186,13 @@ impl Engine {
             if !watched.is_empty() {
                 self.seen[id.index()].copy_columns(&data.populations[id.index()], machine, watched);
             }
-            if machine.is_sought_in[phase as usize] {
-                Live::new(program, data, &mut self.ledger).gather(id);
+            for &column in &machine.seated[phase as usize] {
+                data.populations[id.index()]
+                    .copy_by_seat(column, &mut self.seated[id.index()][column.index as usize]);
+            }
+            let crowd = &mut self.ledger.crowds[id.index()];
+            if machine.is_sought_in[phase as usize] && !crowd.is_sorted() {
+                crowd.build(&data.populations[id.index()], &data.common.grid);
             }
         }
         let Some((world, populations)) = data.populations.split_first_mut() else { return };
@@ -191,6 +202,7 @@ impl Engine {
             world: &world.chunks[0],
             others: &self.seen,
             crowds: &self.ledger.crowds,
+            seated: &self.seated,
             paths: &self.ledger.paths,
             tracing: self.ledger.tracing,
             watch: self.ledger.watch.as_deref(),

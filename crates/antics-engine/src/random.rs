@@ -1,6 +1,8 @@
 //! Counter-based randomness. A draw is a hash of the seed, the machine's name, the tick, the agent's
 //! number and how many draws it has made in this tick, so it is the same in any order, on any thread.
 
+use std::ops::{Add, BitXor, Mul, Shr};
+
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// 2^64 divided by the golden ratio.
@@ -13,11 +15,42 @@ pub fn mix64(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
+/// 32 bits with wrapping arithmetic, or a vector of those.
+pub trait Bits:
+    Copy + BitXor<Output = Self> + Shr<u32, Output = Self> + Mul<u32, Output = Self> + Add<u32, Output = Self>
+{
+}
+
+impl<S: fearless_simd::Simd> Bits for fearless_simd::u32x8<S> {}
+impl Bits for One {}
+
+#[derive(Clone, Copy)]
+struct One(u32);
+
+macro_rules! operator {
+    ($name:ident<$operand:ty>, $method:ident, |$a:ident, $b:ident| $value:expr) => {
+        impl $name<$operand> for One {
+            type Output = One;
+
+            #[inline(always)]
+            fn $method(self, $b: $operand) -> One {
+                let $a = self.0;
+                One($value)
+            }
+        }
+    };
+}
+
+operator!(BitXor<One>, bitxor, |a, b| a ^ b.0);
+operator!(Shr<u32>, shr, |a, b| a >> b);
+operator!(Mul<u32>, mul, |a, b| a.wrapping_mul(b));
+operator!(Add<u32>, add, |a, b| a.wrapping_add(b));
+
 /// MurmurHash3's finaliser. It needs only 32-bit multiplication, which AVX2 does eight at a time.
 #[inline(always)]
-fn mix32(mut bits: u32) -> u32 {
-    bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
-    bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+fn mix32<B: Bits>(mut bits: B) -> B {
+    bits = (bits ^ bits >> 16) * 0x85eb_ca6b;
+    bits = (bits ^ bits >> 13) * 0xc2b2_ae35;
     bits ^ bits >> 16
 }
 
@@ -40,10 +73,12 @@ impl Key {
 
     #[inline(always)]
     pub fn draw(self, number: i32, draws: i32) -> i32 {
-        let agent = mix32((number as u32).wrapping_add(self.tick as u32));
-        let counter =
-            (draws as u32).wrapping_mul((GOLDEN >> 32) as u32).wrapping_add((self.tick >> 32) as u32);
-        mix32(agent ^ counter) as i32
+        self.draws(One(number as u32), One(draws as u32)).0 as i32
+    }
+
+    #[inline(always)]
+    pub fn draws<B: Bits>(self, numbers: B, counts: B) -> B {
+        mix32(mix32(numbers + self.tick as u32) ^ (counts * (GOLDEN >> 32) as u32 + (self.tick >> 32) as u32))
     }
 
     /// Turns go from the lowest of these to the highest.

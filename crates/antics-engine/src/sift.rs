@@ -6,26 +6,26 @@ use antics_grid::Paths;
 use crate::apart::{Allowance, Apart, Outbox, Outlook};
 use crate::data::Data;
 use crate::data::chunk::Chunk;
-use crate::data::selection::{CHUNK_ROWS, CHUNK_WORDS, LANES, Selection};
+use crate::data::selection::{CHUNK_ROWS, CHUNK_WORDS, Selection};
 use crate::exec::Runner;
-use crate::exec::batch::{Batch, Counts, Waiting};
-use crate::exec::simd::Simd;
+use crate::exec::batch::{Batch, Counts, Notes, WIDE, Waiting};
+use crate::exec::simd::Level;
 use crate::exec::undo::Undo;
 use crate::exec::vectors::Vectors;
 
 pub struct Sifter {
     file: Vectors,
     waiting: Waiting<CHUNK_WORDS>,
-    simd: Simd,
+    level: Level,
     /// The last batch's sieve, the index of its first cell, and those that have passed and are yet to come.
     last: Option<(RoutineId, i32)>,
     passed: Selection,
 }
 
 impl Sifter {
-    pub fn new(program: &Program, simd: Simd) -> Sifter {
+    pub fn new(program: &Program, level: Level) -> Sifter {
         let (waiting, last, passed) = Default::default();
-        Sifter { file: Vectors::new(&program.registers), waiting, simd, last, passed }
+        Sifter { file: Vectors::new(&program.registers), waiting, level, last, passed }
     }
 
     pub fn next(&mut self, program: &Program, run: (&Data, &Paths), sieve: RoutineId, mut from: i32) -> i32 {
@@ -57,17 +57,29 @@ impl Sifter {
         let (common, width) = (&data.common, data.common.grid.width());
         let count = ((width * common.grid.height() - first) as usize).min(CHUNK_ROWS);
         self.file.make_room(count);
-        let inputs = [0, 1].map(|axis| program.routine(sieve).inputs[axis].1);
-        let ([xs, ys], mut row, mut cell) = (self.file.ints.pair(inputs), 0, [first % width, first / width]);
+        let ([xs, ys], mut row, mut cell) =
+            ([0, 1].map(|axis| program.routine(sieve).inputs[axis].1), 0, [first % width, first / width]);
         while row < count {
             let length = ((width - cell[0]) as usize).min(count - row);
-            xs[row..][..length].iter_mut().zip(cell[0]..).for_each(|(to, x)| *to = x);
-            ys[row..][..length].fill(cell[1]);
+            self.file.ints.register(xs)[row..][..length]
+                .iter_mut()
+                .zip(cell[0]..)
+                .for_each(|(to, x)| *to = x);
+            self.file.ints.register(ys)[row..][..length].fill(cell[1]);
             (row, cell) = (row + length, [0, cell[1] + 1]);
         }
         let (machine_id, world) = (MachineId::WORLD, &data.populations[MachineId::WORLD.index()].chunks[0]);
-        let outlook =
-            &Outlook { program, common, world, others: &[], crowds: &[], paths, tracing: false, watch: None };
+        let outlook = &Outlook {
+            program,
+            common,
+            world,
+            others: &[],
+            crowds: &[],
+            seated: &[],
+            paths,
+            tracing: false,
+            watch: None,
+        };
         let (own, outbox) = (&mut Chunk::default(), &mut Outbox::default());
         let (young, scratch, allowance) =
             (&mut Vec::new(), &mut Vec::new(), Allowance { words: 0, posts: 0 });
@@ -81,15 +93,18 @@ impl Sifter {
             scratch,
             allowance,
         };
-        let mut batch = Batch::<CHUNK_WORDS, LANES> {
-            env,
-            file: &mut self.file,
+        let notes = Notes {
             undo: &mut Undo::default(),
-            waiting: &mut self.waiting,
-            simd: self.simd,
             ahead: None,
             counts: Counts::InTheChunk,
             underfoot: Selection::default(),
+        };
+        let mut batch = Batch::<CHUNK_WORDS, WIDE> {
+            env,
+            file: &mut self.file,
+            waiting: &mut self.waiting,
+            level: self.level,
+            notes,
         };
         self.passed = batch.run(sieve, Selection::first(count)) | env.own.stopped;
         self.last = Some((sieve, first));

@@ -292,6 +292,7 @@ impl Onlooker {
             world,
             others,
             crowds: &self.crowds,
+            seated: &[],
             paths,
             tracing: false,
             watch: None,

@@ -5,13 +5,13 @@ use antics_compile::program::{MachineId, Phase, Program, StateId};
 use crate::apart::{AGENT_ALLOWANCE, Allowance, Apart, Outbox, Outlook};
 use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
-use crate::data::selection::{CHUNK_WORDS, LANES, Lanes, Selection};
+use crate::data::selection::{CHUNK_WORDS, Lanes, Selection};
 use crate::decide::Pass;
 use crate::errands::Errands;
-use crate::exec::batch::{Batch, Counts, NARROW, Waiting};
+use crate::exec::batch::{Batch, Counts, NARROW, Notes, WIDE, Waiting};
 use crate::exec::lookahead::Lookahead;
 use crate::exec::scalar::{One, Scalars};
-use crate::exec::simd::Simd;
+use crate::exec::simd::{Level, OCTET};
 use crate::exec::undo::Undo;
 use crate::exec::vectors::Vectors;
 use crate::exec::{Env, Runner};
@@ -51,7 +51,7 @@ struct Bench {
     vectors: Vectors,
     undo: Undo,
     one: Pass<bool>,
-    simd: Simd,
+    simd: Level,
 }
 
 /// One thread's registers and working memory.
@@ -72,7 +72,7 @@ pub struct Worker {
 pub type Share<'a> = (MachineId, usize, &'a mut [Chunk]);
 
 impl Worker {
-    pub fn new(program: &Program, path: Path, simd: Simd) -> Worker {
+    pub fn new(program: &Program, path: Path, simd: Level) -> Worker {
         let (undo, one, wide, narrow, outbox, young, scratch, harvest) = Default::default();
         let (scalars, vectors) = (Scalars::new(&program.registers), Vectors::new(&program.registers));
         Worker {
@@ -146,14 +146,13 @@ impl Worker {
         };
         let stands = match self.path {
             Path::Scalar => false,
-            Path::Auto if len < if HAS_NARROW { SMALLEST_BATCH } else { NARROW / 2 } => false,
-            Path::Auto | Path::Batch if len <= NARROW && HAS_NARROW => {
+            Path::Auto if len < if HAS_NARROW { SMALLEST_BATCH } else { OCTET } => false,
+            Path::Auto | Path::Batch if len <= NARROW * OCTET && HAS_NARROW => {
                 bench.try_batch::<1, NARROW>(&mut self.narrow, phase, env, None)
             }
             _ => {
                 let mut ahead = next.map(Lookahead::new);
-                let stands =
-                    bench.try_batch::<CHUNK_WORDS, LANES>(&mut self.wide, phase, env, ahead.as_mut());
+                let stands = bench.try_batch::<CHUNK_WORDS, WIDE>(&mut self.wide, phase, env, ahead.as_mut());
                 ahead.iter_mut().for_each(Lookahead::finish);
                 stands
             }
@@ -176,7 +175,7 @@ impl Bench {
     /// Whether the batch stands. One that takes too much memory is undone, since only
     /// one agent at a time can it be told whose fault that is.
     #[inline]
-    fn try_batch<const WORDS: usize, const W: usize>(
+    fn try_batch<const WORDS: usize, const N: usize>(
         &mut self,
         Shape { pass, waiting }: &mut Shape<WORDS>,
         phase: Phase,
@@ -195,10 +194,11 @@ impl Bench {
         let counts = if is_last { Counts::ToBeCopied } else { Counts::InTheChunk };
         self.vectors.make_room(env.own.len);
         self.undo.begin(env.own, machine.takes_memory);
-        let (file, undo, simd, underfoot) =
-            (&mut self.vectors, &mut self.undo, self.simd, Selection::default());
-        let (batch, mut ended) =
-            (&mut Batch::<WORDS, W> { env, file, undo, waiting, simd, ahead, counts, underfoot }, quiet);
+        let notes = Notes { undo: &mut self.undo, ahead, counts, underfoot: Selection::default() };
+        let (batch, mut ended) = (
+            &mut Batch::<WORDS, N> { env, file: &mut self.vectors, waiting, level: self.simd, notes },
+            quiet,
+        );
         match phase {
             Phase::Decide => ended = pass.tick(batch, quiet),
             Phase::Act => act(batch, quiet),

@@ -21,7 +21,7 @@ pub type Cell = [i32; 2];
 
 /// Cells are stored in square patches of this side. A patch's tiles fill one cache line,
 /// so agents that are near one another on the grid read the same few lines.
-const PATCH: u32 = 8;
+pub const PATCH: u32 = 8;
 
 /// How often [`Grid::pick`] guesses before it counts its way to a cell.
 const GUESSES: usize = 16;
@@ -144,6 +144,12 @@ impl Grid {
     #[inline(always)]
     pub fn tile(&self, cell: Cell) -> Tile {
         self.tiles[self.index(cell)]
+    }
+
+    /// How far apart the indices of two rows of patches are.
+    #[inline(always)]
+    pub fn stride(&self) -> u32 {
+        self.stride
     }
 
     /// The tile at every index. Its length is a power of two, so a mask can stand in for a bounds check.

@@ -10,9 +10,7 @@ use crate::program::{Bank, BatchLine, Class, Column, Op, Spot};
 impl Draft {
     /// For each register, whether it must hold its own values: it changes, or is read as part of a longer list of words.
     fn pinned(&self) -> Vec<bool> {
-        let mut pinned = vec![false; self.registers as usize];
-        let changed = self.lines.iter().flat_map(|line| line.words.iter().take(line.op.variables()));
-        let words = changed.chain(self.operands.iter().flatten()).chain(&self.outputs);
+        let (mut pinned, words) = (self.variables(), self.operands.iter().flatten().chain(&self.outputs));
         words.filter_map(|word| word.register()).for_each(|reg| pinned[reg] = true);
         pinned
     }
@@ -49,7 +47,7 @@ impl Draft {
                         continue;
                     }
                     Op::Here if Column::POS.iter().all(|column| stays(column, life)) => {
-                        moved[reg] = Some(Spot { bank: Bank::Underfoot, ..usual(out) })
+                        moved[reg] = Some(Spot { bank: Bank::Underfoot, index: 0, ..usual(out) })
                     }
                     Op::LoadWorld(_) | Op::Now | Op::Count(..) => {
                         moved[reg] = Some(Spot { bank: Bank::Uniform, ..usual(out) })

@@ -135,14 +135,14 @@ impl Lowerer<'_> {
     }
 
     fn distance(&mut self, a: &[Word], b: &[Word]) -> Word {
-        let is_known = a.iter().chain(b).all(|word| word.is_known());
-        if is_known || self.wraps() || a.iter().chain(b).any(|word| word.class() == Class::Float) {
-            let way = self.way(b, a);
-            return self.length(&way);
+        let way = self.way(b, a);
+        let distance = self.length(&way);
+        if let Ok(cells) = <[Word; 4]>::try_from([a, b].concat())
+            && cells.iter().all(|word| word.class() == Class::Int)
+            && !self.wraps()
+        {
+            self.draft.learn(distance, Fact::Distance(1.0, cells));
         }
-        let spread = self.compute(Class::Float, Op::Spread, &[b, a].concat());
-        let distance = self.float(FloatOp::Sqrt, spread, spread);
-        self.draft.learn(distance, Fact::Distance(1.0, spread));
         distance
     }
 

@@ -76,8 +76,8 @@ pub(super) struct Draft {
 pub(super) enum Fact {
     /// It holds the number of the agent in this seat.
     Seated(Word),
-    /// It holds this factor times the root of a [`Op::Spread`].
-    Distance(f64, Word),
+    /// It holds this factor times the distance between two cells.
+    Distance(f64, [Word; 4]),
 }
 
 /// Counts down the passes that a routine's loops have left.
@@ -229,9 +229,9 @@ impl Lowerer<'_> {
             (FloatOp::Subtract, Word::Float(0.0), other) => (-1.0, other),
             _ => return None,
         };
-        let Fact::Distance(factor, spread) = self.draft.fact(other)? else { return None };
+        let Fact::Distance(factor, cells) = self.draft.fact(other)? else { return None };
         // Far outside this range, two distances could round to one score.
-        (1e-9..1e9).contains(&(factor * by).abs()).then_some(Fact::Distance(factor * by, spread))
+        (1e-9..1e9).contains(&(factor * by).abs()).then_some(Fact::Distance(factor * by, cells))
     }
 
     pub(super) fn compare(&mut self, comparison: Comparison, a: Word, b: Word) -> Word {

@@ -2,7 +2,7 @@
 
 use super::draft::{Fact, Word, zeros};
 use super::{Clock, Home, Lowerer, This, Value};
-use crate::program::{Column, Comparison, IntOp, MachineId, NEVER, Op, StateId, Type};
+use crate::program::{Class, Column, Comparison, IntOp, MachineId, NEVER, Op, StateId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, LocalId, Owner};
 
 impl Lowerer<'_> {
@@ -189,13 +189,19 @@ impl Lowerer<'_> {
             This::Other(number) => {
                 self.watch(machine, column);
                 match self.draft.fact(number) {
-                    Some(Fact::Seated(seat)) => {
-                        self.compute(column.class, Op::LoadSeated(machine, column), &[seat])
-                    }
+                    Some(Fact::Seated(seat)) => self.load_seated(machine, column, seat),
                     _ => self.compute(column.class, Op::LoadOther(machine, column), &[number]),
                 }
             }
         }
+    }
+
+    pub(super) fn load_seated(&mut self, machine: MachineId, column: Column, seat: Word) -> Word {
+        let seated = &mut self.program.machines[machine.index()].seated[self.phase as usize];
+        if self.running != MachineId::WORLD && column.class == Class::Int && !seated.contains(&column) {
+            seated.push(column);
+        }
+        self.compute(column.class, Op::LoadSeated(machine, column), &[seat])
     }
 
     pub(super) fn load_pos(&mut self, this: This, machine: MachineId) -> [Word; 2] {

@@ -1,6 +1,6 @@
 //! What each line of a draft reads and writes, and so how long each register's value is needed.
 
-use super::draft::{Draft, Word};
+use super::draft::{Draft, Line, Word};
 use crate::program::{Class, IntOp, MessageOp, Op, REJECT, SharedOp, TestOp};
 
 impl Op {
@@ -32,14 +32,9 @@ impl Op {
             Op::Float(op) => !op.divides(),
             Op::Compare(_) | Op::ToFloat | Op::Copy(_) | Op::Set(_) | Op::Select(_) => true,
             Op::Load(_) | Op::LoadWorld(_) | Op::Alive(_) | Op::Now | Op::Item(..) => true,
-            Op::Spread | Op::LoadSeated(..) | Op::Length => true,
+            Op::LoadSeated(..) | Op::Length => true,
             _ => false,
         }
-    }
-
-    /// Whether it only counts, or says where a branch goes.
-    pub(super) fn only_steers(self) -> bool {
-        matches!(self, Op::Jump(_) | Op::Unless(..) | Op::Increase)
     }
 
     pub(super) fn operands(self) -> Option<usize> {
@@ -72,6 +67,7 @@ impl Op {
             | Op::Unless(_, to)
             | Op::IfFloats(.., to)
             | Op::IfOpen(_, to)
+            | Op::Spread(to)
             | Op::UnlessIn(_, to)
             | Op::Loop(to)
                 if *to != REJECT =>
@@ -94,6 +90,23 @@ pub(super) struct Life {
 }
 
 impl Draft {
+    /// Whether a line can neither fault nor be noticed outside the code that starts at `first`, whose registers
+    /// start at `own`.
+    pub fn keeps_to_itself(&self, line: &Line, first: usize, own: u32) -> bool {
+        let mut changed = line.words.iter().take(line.op.variables()).filter_map(|word| word.register());
+        let stays = { line.op }.target().is_none_or(|label| self.labels[*label as usize] as usize >= first);
+        let steers = matches!(line.op, Op::Jump(_) | Op::Unless(..) | Op::Increase);
+        (line.op.only_writes() || steers) && stays && changed.all(|reg| reg >= own as usize)
+    }
+
+    /// For each register, whether some line changes it in place.
+    pub fn variables(&self) -> Vec<bool> {
+        let mut is_variable = vec![false; self.registers as usize];
+        let changed = self.lines.iter().flat_map(|line| line.words.iter().take(line.op.variables()));
+        changed.filter_map(|word| word.register()).for_each(|reg| is_variable[reg] = true);
+        is_variable
+    }
+
     /// Visits every word, with the line that mentions it.
     pub fn each_word(&mut self, mut visit: impl FnMut(usize, &mut Word)) {
         self.inputs.iter_mut().for_each(|word| visit(0, word));

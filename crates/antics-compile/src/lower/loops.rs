@@ -126,7 +126,7 @@ impl<'a> Lowerer<'a> {
             }
             &Source::Seats(list, machine) => {
                 let seat = self.ask(Op::Item(Class::Int, 0), &[list, index]);
-                let number = self.ask(Op::LoadSeated(machine, Column::NUMBER), &[seat]);
+                let number = self.load_seated(machine, Column::NUMBER, seat);
                 self.draft.learn(number, Fact::Seated(seat));
                 vec![number]
             }

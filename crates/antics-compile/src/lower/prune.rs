@@ -1,25 +1,70 @@
 //! Drops the lines of a draft that it can do without.
 
+use std::collections::VecDeque;
+
 use super::draft::{Draft, Line, Word};
 use crate::program::{Comparison, Op};
+
+/// How many earlier values a new one is compared with.
+const RECALLED: usize = 16;
 
 impl Draft {
     pub fn prune(&mut self) {
         self.forward_copies();
+        self.share_repeats();
         self.drop_unused();
         self.fuse_branches();
+    }
+
+    /// For each line, whether some jump leads there.
+    fn targets(&self) -> Vec<bool> {
+        let mut is_target = vec![false; self.lines.len() + 1];
+        for label in self.lines.iter().filter_map(|line| { line.op }.target().copied()) {
+            is_target[self.labels[label as usize] as usize] = true;
+        }
+        is_target
+    }
+
+    /// What has just been worked out, with no way round that and nothing changed since, is not worked out again.
+    fn share_repeats(&mut self) {
+        let (is_target, is_variable) = (self.targets(), self.variables());
+        let (mut originals, mut kept) = (vec![None; self.registers as usize], vec![true; self.lines.len()]);
+        let mut recent = VecDeque::<usize>::new();
+        for at in 0..self.lines.len() {
+            for word in &mut self.lines[at].words {
+                *word = word.register().and_then(|reg| originals[reg]).unwrap_or(*word);
+            }
+            let line = &self.lines[at];
+            let is_pure =
+                matches!(line.op, Op::Int(_) | Op::Load(_) | Op::LoadWorld(_) | Op::Now | Op::ToFloat);
+            if is_target[at]
+                || !(is_pure || line.op.only_writes() || matches!(line.op, Op::Unless(..) | Op::Open))
+            {
+                recent.clear();
+            }
+            if !is_pure || line.words.iter().filter_map(|word| word.register()).any(|reg| is_variable[reg]) {
+                continue;
+            }
+            let mut earlier = recent.iter().map(|&earlier| &self.lines[earlier]);
+            match (
+                earlier.find(|earlier| earlier.op == line.op && earlier.words[1..] == line.words[1..]),
+                line.words[0].register(),
+            ) {
+                (Some(earlier), Some(reg)) => (originals[reg], kept[at]) = (Some(earlier.words[0]), false),
+                _ => {
+                    recent.truncate(RECALLED - 1);
+                    recent.push_front(at);
+                }
+            }
+        }
+        self.each_word(|_, word| *word = word.register().and_then(|reg| originals[reg]).unwrap_or(*word));
+        self.retain(&kept);
     }
 
     /// A test whose only use is the jump just after it becomes one with that jump.
     fn fuse_branches(&mut self) {
         let (mentions, mut kept) = (self.mentions(), vec![true; self.lines.len()]);
-        let mut is_target = vec![false; self.lines.len() + 1];
-        for line in &self.lines {
-            { line.op }
-                .target()
-                .into_iter()
-                .for_each(|label| is_target[self.labels[*label as usize] as usize] = true);
-        }
+        let is_target = self.targets();
         for at in (1..self.lines.len()).filter(|&at| !is_target[at]) {
             let (test, jump) = (&self.lines[at - 1], &self.lines[at]);
             let (

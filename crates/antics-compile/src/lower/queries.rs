@@ -1,6 +1,6 @@
 //! The queries: `best`, `least`, `any`, `sum` and `mean`.
 
-use super::draft::{Fact, Line, Word, zeros};
+use super::draft::{Fact, Label, Line, Word, zeros};
 use super::loops::Source;
 use super::{Lowerer, Value};
 use crate::program::{Class, Comparison, IntOp, Op, SenseOp, Type};
@@ -27,41 +27,60 @@ impl Lowerer<'_> {
 
     /// Among a few small items, such as directions, only the index of the choice is kept until the end.
     fn choose_small(&mut self, query: &Query, items: &[Value], packed: &[i32]) -> Value {
+        let (chosen, end) = (self.variable(NONE), self.label());
+        let wants_least = query.pick == Pick::Least;
         let class = query.score.as_ref().map_or(Class::Int, |score| score.ty.classes()[0]);
-        let (chosen, tally) = (
-            self.variable(NONE),
-            self.variable(if class == Class::Int { Word::Int(0) } else { Word::Float(0.0) }),
-        );
-        // Each candidate's line, and the same without the root and the factor, should it be a distance.
-        let mut shortcuts = Vec::new();
-        self.each_candidate(query, &Source::Fixed(items.to_vec()), &mut |l, item, score| {
-            let index = Word::Int(items.iter().position(|other| *other == item).unwrap_or(0) as i32);
-            let Some(&score) = score.first() else {
-                return l.take_by_chance(tally, |l| l.set(&[chosen], &[index]));
-            };
-            shortcuts.push((l.draft.lines.len(), l.draft.fact(score)));
-            l.emit(
-                Op::Improve { class, wants_least: query.pick == Pick::Least },
-                &[tally, chosen, score, index],
-            );
+        if class == Class::Float {
+            self.choose_by_spread(query, items, chosen, end);
+        }
+        let tally = self.variable(if class == Class::Int { Word::Int(0) } else { Word::Float(0.0) });
+        self.each_indexed(query, items, &mut |l, index, score| match score {
+            Some(score) => l.emit(Op::Improve { class, wants_least }, &[tally, chosen, score, index]),
+            None => l.take_by_chance(tally, |l| l.set(&[chosen], &[index])),
         });
-        self.compare_spreads(&shortcuts);
-        let has_one = self.compare(Comparison::Less, NONE, chosen);
-        [vec![has_one], self.unpack_nibbles(packed, chosen)].concat()
+        self.bind(end);
+        [vec![self.compare(Comparison::Less, NONE, chosen)], self.unpack_nibbles(packed, chosen)].concat()
     }
 
-    /// Where all scores are one multiple of a distance between cells, the squares are in the same order, or its reverse.
-    fn compare_spreads(&mut self, lines: &[(usize, Option<Fact>)]) {
-        let Some(&(_, Some(Fact::Distance(factor, _)))) = lines.first() else { return };
-        let spread = |&(at, fact): &(usize, _)| match fact {
-            Some(Fact::Distance(its, spread)) if its == factor => Some((at, spread)),
-            _ => None,
+    fn each_indexed(
+        &mut self,
+        query: &Query,
+        items: &[Value],
+        body: &mut dyn FnMut(&mut Self, Word, Option<Word>),
+    ) {
+        self.each_candidate(query, &Source::Fixed(items.to_vec()), &mut |l, item, score| {
+            let index = items.iter().position(|other| *other == item).unwrap_or(0);
+            body(l, Word::Int(index as i32), score.first().copied());
+        });
+    }
+
+    /// Where every score is one multiple of a distance between cells, the squares are in the same order or its reverse,
+    /// and ints will do. Should a cell be too far out for that, the code that follows starts again. So this emits
+    /// nothing unless that could not be noticed.
+    fn choose_by_spread(&mut self, query: &Query, items: &[Value], chosen: Word, end: Label) {
+        let (first, own, too_far) = (self.draft.lines.len(), self.draft.registers, self.label());
+        let (tally, mut factors) = (self.variable(Word::Int(0)), Vec::new());
+        self.each_indexed(query, items, &mut |l, index, score| {
+            let Some(Fact::Distance(factor, cells)) = score.and_then(|score| l.draft.fact(score)) else {
+                return factors.push(f64::NAN);
+            };
+            factors.push(factor);
+            let (spread, wants_least) =
+                (l.ask(Op::Spread(too_far.0), &cells), (query.pick == Pick::Least) == (factor > 0.0));
+            l.emit(Op::Improve { class: Class::Int, wants_least }, &[tally, chosen, spread, index]);
+        });
+        let is_repeatable = |line: &Line| {
+            matches!(line.op, Op::Spread(_) | Op::Improve { .. } | Op::Int(_) | Op::Open | Op::TileAt)
+                || self.draft.keeps_to_itself(line, first, own)
         };
-        for (at, spread) in lines.iter().map(spread).collect::<Option<Vec<_>>>().unwrap_or_default() {
-            let line = &mut self.draft.lines[at];
-            if let Op::Improve { wants_least, .. } = &mut line.op {
-                (*wants_least, line.words[2]) = (*wants_least != (factor < 0.0), spread);
-            }
+        if factors.iter().all(|&factor| factor == factors[0])
+            && self.draft.lines[first..].iter().all(is_repeatable)
+        {
+            self.jump(end);
+            self.bind(too_far);
+            self.set(&[chosen], &[NONE]);
+        } else {
+            self.draft.lines[first..].iter_mut().for_each(Line::cancel);
         }
     }
 
@@ -77,22 +96,13 @@ impl Lowerer<'_> {
     /// Lets the search just before a line give its agents in any order, unless the code since then could tell.
     /// `own` is the first of that code's registers.
     pub(super) fn spare_sorting(&mut self, first: usize, own: u32) {
-        let (earlier, code) = self.draft.lines.split_at_mut(first);
-        let is_blind = |line: &Line| {
-            let mut changed = line.words.iter().take(line.op.variables()).filter_map(|word| word.register());
-            let stays =
-                { line.op }.target().is_none_or(|label| self.draft.labels[*label as usize] as usize >= first);
-            match line.op {
-                Op::Loop(_) => true,
-                op => {
-                    (op.only_writes() || op.only_steers()) && stays && changed.all(|reg| reg >= own as usize)
-                }
-            }
-        };
+        let is_blind =
+            |line: &Line| matches!(line.op, Op::Loop(_)) || self.draft.keeps_to_itself(line, first, own);
+        let is_needed = !self.draft.lines[first..].iter().all(is_blind);
         if let Some(Op::Sense { op: SenseOp::Seats { is_sorted, .. }, .. }) =
-            earlier.last_mut().map(|line| &mut line.op)
+            self.draft.lines[..first].last_mut().map(|line| &mut line.op)
         {
-            *is_sorted = !code.iter().all(is_blind);
+            *is_sorted = is_needed;
         }
     }
 

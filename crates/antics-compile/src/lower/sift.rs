@@ -48,16 +48,16 @@ impl Lowerer<'_> {
             l.frames.pop();
         });
         let is_plain = |line: &Line| {
-            let reads = matches!(
-                line.op,
-                Op::Int(_) | Op::Float(_) | Op::Compare(_) | Op::ToFloat | Op::ToInt | Op::Spread
-            ) || matches!(
-                line.op,
-                Op::Copy(_) | Op::Set(_) | Op::Select(_) | Op::Jump(_) | Op::Unless(..)
-            ) || matches!(
-                line.op,
-                Op::LoadWorld(_) | Op::Now | Op::Size | Op::Plane(..) | Op::TileAt | Op::Open
-            );
+            let reads =
+                matches!(line.op, Op::Int(_) | Op::Float(_) | Op::Compare(_) | Op::ToFloat | Op::ToInt)
+                    || matches!(
+                        line.op,
+                        Op::Copy(_) | Op::Set(_) | Op::Select(_) | Op::Jump(_) | Op::Unless(..)
+                    )
+                    || matches!(
+                        line.op,
+                        Op::LoadWorld(_) | Op::Now | Op::Size | Op::Plane(..) | Op::TileAt | Op::Open
+                    );
             reads && !line.words.iter().any(|word| matches!(*word, Word::Reg(_, reg) if reg < first))
         };
         sieve.lines[1..].iter().all(is_plain).then_some(sieve)

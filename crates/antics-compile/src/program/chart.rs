@@ -62,6 +62,8 @@ pub struct Machine {
     pub float_columns: u32,
     /// For each [`Phase`], the columns that agents read of one another, and so need a copy from its start.
     pub watched: [Vec<Column>; 2],
+    /// Those of them that are ints, and are read of neighbours.
+    pub seated: [Vec<Column>; 2],
     /// Whether its code looks round the grid or walks, which takes far longer than the rest; and whether it walks.
     pub senses: bool,
     pub walks: bool,

@@ -19,6 +19,19 @@ pub struct Registers {
     pub floats: usize,
 }
 
+impl Registers {
+    /// Where a batch has one of the `operands` of a routine.
+    #[inline(always)]
+    pub fn spot(&self, (class, reg): (Class, Reg)) -> Spot {
+        let constants =
+            if class == Class::Int { self.int_constants.len() } else { self.float_constants.len() };
+        match reg.checked_sub(constants as Reg) {
+            Some(index) => Spot { bank: Bank::Registers, class, index },
+            None => Spot { bank: Bank::Constants, class, index: reg },
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Routine {
     pub code: Vec<Instruction>,
@@ -99,8 +112,8 @@ pub enum Op {
     Select(Class),
     /// mut, by: for a count that cannot overflow.
     Increase,
-    /// out float, two cells: the square of their distance.
-    Spread,
+    /// out, two cells: the square of their distance. It jumps instead if they are so far out that this might not fit.
+    Spread(u32),
     /// mut score, mut choice, a score, its choice: takes those if the score is better, or if the choice is negative.
     Improve {
         class: Class,

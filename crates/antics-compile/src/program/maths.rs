@@ -185,11 +185,14 @@ pub(crate) fn whole_ticks(ticks: f64) -> Option<i32> {
     (!fault).then_some(whole)
 }
 
-/// The square of the distance between two cells.
+/// Between cells that are nearer than this to the origin on both axes, the square of a distance fits an int.
+pub const SPREAD_REACH: i32 = 1 << 14;
+
+/// The square of the distance between two cells, if they are within reach.
 #[inline(always)]
-pub fn spread(from: [i32; 2], to: [i32; 2]) -> f64 {
-    let (x, y) = (f64::from(to[0]) - f64::from(from[0]), f64::from(to[1]) - f64::from(from[1]));
-    x * x + y * y
+pub fn spread(from: [i32; 2], to: [i32; 2]) -> Option<i32> {
+    let is_near = from.iter().chain(&to).all(|part| (-SPREAD_REACH..SPREAD_REACH).contains(part));
+    is_near.then(|| (to[0] - from[0]).pow(2) + (to[1] - from[1]).pow(2))
 }
 
 /// Whether a score takes the place of the best so far. The first is taken whatever it is.

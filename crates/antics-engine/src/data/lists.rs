@@ -10,7 +10,7 @@ use super::chunk::Chunk;
 use crate::Cause;
 
 /// The most words that the two arenas hold together: 1 GiB.
-const MAX_WORDS: usize = 1 << 28;
+pub const MAX_WORDS: usize = 1 << 28;
 
 #[inline]
 pub fn items_in<'a>(old: &'a [i32], young: &'a [i32], list: i32) -> &'a [i32] {

@@ -184,6 +184,14 @@ impl Population {
         self.chunk_rows = from.chunk_rows;
     }
 
+    pub fn copy_by_seat(&self, column: Column, to: &mut Vec<i32>) {
+        to.clear();
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            to.resize(index * CHUNK_ROWS, 0);
+            to.extend_from_slice(&chunk.column(column)[..chunk.len]);
+        }
+    }
+
     /// Becomes a copy of some of the columns of `from`. It keeps the chunks that it has to spare.
     pub fn copy_columns(&mut self, from: &Population, machine: &Machine, columns: &[Column]) {
         self.chunks.resize_with(from.chunks.len().max(self.chunks.len()), || Chunk::new(machine));

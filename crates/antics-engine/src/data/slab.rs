@@ -1,8 +1,10 @@
 //! Columns of one length in one allocation: those of a chunk, or the batch path's registers.
 
+use std::cell::Cell;
 use std::ops::{Index, IndexMut};
 
 use super::selection::{CHUNK_ROWS, LANES};
+use crate::exec::simd::OCTET;
 
 const CACHE_LINE: usize = 64;
 
@@ -17,23 +19,11 @@ pub struct Slab<T> {
     columns: u32,
 }
 
-/// All of a slab's columns, or all but one, for reading.
+/// A slab as vectors, any of which can be read or written at any time.
 #[derive(Clone, Copy)]
-pub struct Rest<'a, T> {
-    before: &'a [T],
-    after: &'a [T],
-    lent: usize,
-    stride: usize,
-    rows: usize,
-}
-
-impl<'a, T> Rest<'a, T> {
-    #[inline(always)]
-    pub fn column(self, index: usize) -> &'a [T] {
-        let (side, index) =
-            if index < self.lent { (self.before, index) } else { (self.after, index - self.lent - 1) };
-        &side[index * self.stride..][..self.rows]
-    }
+pub struct Octets<'a, T> {
+    pub all: &'a [Cell<[T; OCTET]>],
+    pub stride: usize,
 }
 
 impl<T: Copy + Default> Slab<T> {
@@ -98,44 +88,9 @@ impl<T: Copy + Default> Slab<T> {
     }
 
     #[inline(always)]
-    pub fn all(&self) -> Rest<'_, T> {
-        let (stride, rows) = (self.stride as usize, self.rows());
-        Rest { before: &self.words[self.start as usize..], after: &[], lent: usize::MAX, stride, rows }
-    }
-
-    /// Lends one column for writing, and the rest for reading.
-    #[inline(always)]
-    pub fn lend(&mut self, index: usize) -> (&mut [T], Rest<'_, T>) {
-        let (stride, rows) = (self.stride as usize, self.rows());
-        let (before, rest) = self.words[self.start as usize..].split_at_mut(index * stride);
-        let (column, after) = rest.split_at_mut(stride);
-        (&mut column[..rows], Rest { before, after, lent: index, stride, rows })
-    }
-
-    /// Lends two columns for writing, and others for reading.
-    #[inline(always)]
-    pub fn lend_two<const N: usize>(
-        &mut self,
-        lent: [usize; 2],
-        read: [Option<usize>; N],
-    ) -> ([&mut [T]; 2], [&[T]; N]) {
-        let (stride, rows, [low, high]) =
-            (self.stride as usize, self.rows(), [lent[0].min(lent[1]), lent[0].max(lent[1])]);
-        let (before, rest) = self.words[self.start as usize..].split_at_mut(low * stride);
-        let (first, rest) = rest.split_at_mut(stride);
-        let (between, rest) = rest.split_at_mut((high - low - 1) * stride);
-        let (second, after) = rest.split_at_mut(stride);
-        let (before, between, after) = (&*before, &*between, &*after);
-        let column = |index: usize| match index {
-            _ if index < low => &before[index * stride..][..rows],
-            _ if index < high => &between[(index - low - 1) * stride..][..rows],
-            _ => &after[(index - high - 1) * stride..][..rows],
-        };
-        let (first, second) = (&mut first[..rows], &mut second[..rows]);
-        (
-            if lent[0] < lent[1] { [first, second] } else { [second, first] },
-            read.map(|index| index.map_or(&[][..], column)),
-        )
+    pub fn octets(&mut self) -> Octets<'_, T> {
+        let all = Cell::from_mut(self.words[self.start as usize..].as_chunks_mut().0).as_slice_of_cells();
+        Octets { all, stride: self.stride as usize / OCTET }
     }
 
     pub fn each_mut(&mut self) -> impl Iterator<Item = &mut [T]> {

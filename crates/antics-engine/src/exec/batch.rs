@@ -3,22 +3,24 @@
 
 use std::ops::RangeInclusive;
 
-use antics_compile::program::{Bank, BatchLine, Column, Op, REJECT, Routine, RoutineId};
+use antics_compile::program::{Bank, BatchLine, Column, Op, REJECT, Routine, RoutineId, SenseOp};
+use fearless_simd::prelude::*;
 
-use super::dispatch::Left;
+use super::dispatch::{Kernels, Left};
 use super::kernels::Chosen;
 use super::lookahead::Lookahead;
 use super::operations::execute;
-use super::simd::Simd;
+use super::simd::{Level, OCTET, at_level, baseline};
 use super::undo::Undo;
-use super::vectors::{Row, Vectors};
+use super::vectors::{COUNTS, NOTED_COUNTS, Operand, Row, Vectors};
 use super::{Env, Runner, senses};
 use crate::apart::Apart;
 use crate::data::chunk::Chunk;
-use crate::data::selection::{Lanes, Selection, lanes};
+use crate::data::selection::{LANES, Lanes, Selection, lanes};
 
-/// A chunk of so many agents or fewer runs in one block of this width.
-pub const NARROW: usize = 16;
+/// The octets in a block: of a crowd, and of a chunk that has no more agents than fit one such block.
+pub const WIDE: usize = LANES / OCTET;
+pub const NARROW: usize = 2;
 
 /// Those that have jumped ahead, and where to: the farthest first.
 #[derive(Default)]
@@ -31,12 +33,37 @@ impl<const WORDS: usize> Waiting<WORDS> {
             return;
         }
         let at = self.0.iter().rposition(|(other, _)| *other >= to).map_or(0, |at| at + 1);
-        let is_last = at == self.0.len();
         match self.0.get_mut(at.wrapping_sub(1)) {
             Some((other, joined)) if *other == to => *joined = *joined | selection,
-            _ if is_last => self.0.push((to, selection)),
-            _ => self.0.insert(at, (to, selection)),
+            _ => {
+                self.0.push((to, selection));
+                (at + 1..self.0.len()).rev().for_each(|index| self.0.swap(index, index - 1));
+            }
         }
+    }
+
+    /// Sends those that jump on their way, and gives where to go on, and with whom.
+    #[inline(always)]
+    fn part(
+        &mut self,
+        at: u32,
+        staying: Selection<WORDS>,
+        to: u32,
+        jumping: Selection<WORDS>,
+    ) -> Option<(u32, Selection<WORDS>)> {
+        if !staying.any()
+            && to != REJECT
+            && jumping.any()
+            && self.0.last().is_none_or(|&(next, _)| to <= next)
+        {
+            return Some((to, jumping));
+        }
+        self.add(to, jumping);
+        if to >= at && staying.any() {
+            return Some((at, staying));
+        }
+        self.add(at, staying);
+        self.0.pop()
     }
 }
 
@@ -49,68 +76,86 @@ pub enum Counts {
     InARegister,
 }
 
-/// The batch path, for one chunk, in blocks of `W` rows.
-pub struct Batch<'r, 'p, 'b, const WORDS: usize, const W: usize> {
-    pub env: &'r mut Apart<'p, 'b>,
-    pub file: &'r mut Vectors,
+/// What a batch has learnt of its chunk, and what it keeps for others.
+pub struct Notes<'r, const WORDS: usize> {
     pub undo: &'r mut Undo,
-    pub waiting: &'r mut Waiting<WORDS>,
-    pub simd: Simd,
     pub ahead: Option<&'r mut Lookahead>,
     pub counts: Counts,
     /// Those whose tile has been looked up.
     pub underfoot: Selection<WORDS>,
 }
 
-impl<const WORDS: usize, const W: usize> Batch<'_, '_, '_, WORDS, W> {
+impl<const WORDS: usize> Notes<'_, WORDS> {
     #[inline(always)]
-    pub(super) fn will_read(&mut self, column: Column, chosen: &Chosen<WORDS, W>) {
+    pub fn will_read(&mut self, column: Column, words: u32) {
         if WORDS > 1
             && let Some(ahead) = &mut self.ahead
         {
-            ahead.note(column, chosen.busy());
+            ahead.note(column, words);
         }
     }
 
     #[inline(always)]
-    fn look_ahead(&mut self, line: &BatchLine, chosen: &Chosen<WORDS, W>) {
+    fn look_ahead(&mut self, line: &BatchLine, words: u32) {
         if WORDS > 1
             && let Some(ahead) = &mut self.ahead
         {
-            for spot in line.spots.iter().filter(|spot| spot.bank == Bank::Columns) {
-                ahead.note(Column { class: spot.class, index: spot.index }, chosen.busy());
-            }
-            ahead.step();
+            ahead.pass(line, words);
         }
+    }
+}
+
+/// The batch path, for one chunk, in blocks of `N` octets.
+pub struct Batch<'r, 'p, 'b, const WORDS: usize, const N: usize> {
+    pub env: &'r mut Apart<'p, 'b>,
+    pub file: &'r mut Vectors,
+    pub waiting: &'r mut Waiting<WORDS>,
+    pub level: Level,
+    pub notes: Notes<'r, WORDS>,
+}
+
+impl<const WORDS: usize, const N: usize> Batch<'_, '_, '_, WORDS, N> {
+    /// It stays out of line, so that the kernels are compiled once for each shape and level.
+    #[inline(never)]
+    fn run_some(&mut self, routine: &Routine, lanes: Selection<WORDS>) -> Selection<WORDS> {
+        at_level!(self.level, |simd| self.run_routine(simd, routine, lanes))
     }
 
     #[inline(always)]
-    fn run_routine(&mut self, routine: &Routine, lanes: Selection<WORDS>) -> Selection<WORDS> {
-        let (mut at, mut chosen) = (0, Chosen::<WORDS, W>::new(lanes));
+    fn run_routine<S: Simd>(
+        &mut self,
+        simd: S,
+        routine: &Routine,
+        lanes: Selection<WORDS>,
+    ) -> Selection<WORDS> {
+        let (mut at, mut chosen) = (0, Chosen::<S, WORDS, N>::new(simd, lanes));
         loop {
-            if let Some((_, joining)) = self.waiting.0.pop_if(|(to, _)| *to == at) {
-                chosen = Chosen::new(chosen.lanes | joining);
-            }
-            let Some(line) = routine.batch.get(at as usize) else { return chosen.lanes };
-            at += 1;
-            self.look_ahead(line, &chosen);
-            let (staying, jumping, to) = match self.kernel(line, &chosen) {
-                Left::Nothing => continue,
-                Left::Branch(staying, _) if staying == chosen.lanes => continue,
-                Left::Branch(staying, to) => (staying, chosen.lanes & !staying, to),
-                Left::Singly => {
-                    let (jumping, to) = self.singly(routine, line, &chosen);
-                    (chosen.lanes & !jumping & !self.env.own.stopped.resized(), jumping, to)
+            let mut kernels = Kernels::new(self.env, self.file, &mut self.notes);
+            let (line, some) = loop {
+                if let Some((_, joining)) = self.waiting.0.pop_if(|(to, _)| *to == at) {
+                    chosen = Chosen::new(simd, chosen.lanes | joining);
+                }
+                let Some(line) = routine.batch.get(at as usize) else { return chosen.lanes };
+                at += 1;
+                kernels.notes.look_ahead(line, chosen.busy);
+                match kernels.run(routine, line, &chosen) {
+                    Left::Nothing => {}
+                    Left::Singly(some) => break (line, some),
+                    Left::Branch(staying, to) => {
+                        let Some((next, lanes)) = self.waiting.part(at, staying, to, chosen.lanes & !staying)
+                        else {
+                            return Selection::default();
+                        };
+                        (at, chosen) = (next, Chosen::new(simd, lanes));
+                    }
                 }
             };
-            self.waiting.add(to, jumping);
-            if to >= at && staying.any() {
-                chosen = Chosen::new(staying);
-            } else {
-                self.waiting.add(at, staying);
-                let Some((earliest, lanes)) = self.waiting.0.pop() else { return Selection::default() };
-                (at, chosen) = (earliest, Chosen::new(lanes));
-            }
+            let (jumping, to) = self.singly(routine, line, some);
+            let staying = chosen.lanes & !jumping & !self.env.own.stopped.resized();
+            let Some((next, lanes)) = self.waiting.part(at, staying, to, jumping) else {
+                return Selection::default();
+            };
+            (at, chosen) = (next, Chosen::new(simd, lanes));
         }
     }
 
@@ -120,16 +165,19 @@ impl<const WORDS: usize, const W: usize> Batch<'_, '_, '_, WORDS, W> {
         &mut self,
         routine: &Routine,
         line: &BatchLine,
-        chosen: &Chosen<WORDS, W>,
+        some: Selection<WORDS>,
     ) -> (Selection<WORDS>, u32) {
         let (instruction, mut jumping) = (&routine.code[line.origin as usize], Selection::default());
+        if matches!(line.op, Op::Roll | Op::Sense { op: SenseOp::Stride, .. }) {
+            self.count_in_the_chunk();
+        }
         for (&spot, &reg) in line.spots.iter().zip(&instruction.regs) {
             if !matches!(spot.bank, Bank::Registers | Bank::Constants) {
-                chosen.lanes.rows().for_each(|row| self.file.fetch(spot, reg, row, self.env.own));
+                some.rows().for_each(|row| self.file.fetch(spot, reg, row, self.env.own));
             }
         }
-        for (word, bits) in chosen.words() {
-            let rows = || lanes(bits).map(|lane| word * W + lane);
+        for word in lanes(some.busy_words().into()) {
+            let rows = || lanes(some.0[word % WORDS]).map(|lane| word * LANES + lane);
             if let (Op::Sense { op, operands }, true) = (line.op, WORDS > 1) {
                 rows().for_each(|row| {
                     senses::fetch(op, operands, routine, &Row(self.file, row), self.env, row)
@@ -145,9 +193,25 @@ impl<const WORDS: usize, const W: usize> Batch<'_, '_, '_, WORDS, W> {
         }
         (jumping, { line.op }.target().map_or(REJECT, |to| *to))
     }
+
+    /// For an instruction that draws one agent at a time.
+    fn count_in_the_chunk(&mut self) {
+        let (words, own) = ((1 << self.env.own.len.div_ceil(LANES)) - 1, &mut *self.env.own);
+        self.notes.undo.save_ints(column(own, Column::DRAWS), Column::DRAWS, words);
+        if std::mem::replace(&mut self.notes.counts, Counts::InTheChunk) == Counts::InARegister {
+            let rows = ..own.len;
+            own.column_mut(Column::DRAWS)[rows].copy_from_slice(&self.file.ints.extras[COUNTS][rows]);
+            own.drawn |= words;
+        }
+    }
 }
 
-impl<'p, 'b, const WORDS: usize, const W: usize> Runner<'p> for Batch<'_, 'p, 'b, WORDS, W> {
+#[inline(always)]
+fn column(chunk: &mut Chunk, column: Column) -> Operand<'_, i32> {
+    Operand::new(chunk.ints.octets(), column.index as usize, false)
+}
+
+impl<'p, 'b, const WORDS: usize, const N: usize> Runner<'p> for Batch<'_, 'p, 'b, WORDS, N> {
     type Lanes = Selection<WORDS>;
     type Env = Apart<'p, 'b>;
 
@@ -162,28 +226,31 @@ impl<'p, 'b, const WORDS: usize, const W: usize> Runner<'p> for Batch<'_, 'p, 'b
     }
 
     #[inline(always)]
-    fn within(&mut self, column: Column, range: RangeInclusive<i32>, among: Self::Lanes) -> Self::Lanes {
-        // Choosing AVX2 costs a call, which one narrow block does not repay.
-        let simd = if WORDS == 1 { Simd::PLAIN } else { self.simd };
-        simd.run(
-            #[inline(always)]
-            || {
-                let chosen = Chosen::<WORDS, W>::new(among);
-                self.will_read(column, &chosen);
-                chosen.within(self.env.own.column(column), *range.start(), *range.end())
-            },
-        )
+    fn within(&mut self, which: Column, range: RangeInclusive<i32>, among: Self::Lanes) -> Self::Lanes {
+        let (values, (low, high)) = (column(self.env.own, which), range.into_inner());
+        // Choosing a level costs a call, which one narrow block does not repay.
+        if WORDS == 1 {
+            return Chosen::<_, WORDS, N>::new(baseline(), among).within(values, low, high);
+        }
+        at_level!(self.level, |simd| {
+            let chosen = Chosen::<_, WORDS, N>::new(simd, among);
+            self.notes.will_read(which, chosen.busy);
+            chosen.within(values, low, high)
+        })
     }
 
-    fn fill(&mut self, column: Column, value: i32, lanes: Self::Lanes) {
-        self.simd.run(
-            #[inline(always)]
-            || {
-                let chosen = Chosen::<WORDS, W>::new(lanes);
-                self.undo.save(self.env.own, column, chosen.busy());
-                chosen.update(self.env.own.column_mut(column), |_| value)
-            },
-        );
+    fn fill(&mut self, which: Column, value: i32, lanes: Self::Lanes) {
+        let values = column(self.env.own, which);
+        at_level!(self.level, |simd| {
+            let chosen = Chosen::<_, WORDS, N>::new(simd, lanes);
+            self.notes.undo.save_ints(values, which, chosen.busy);
+            chosen.update(
+                values,
+                values,
+                #[inline(always)]
+                |_, _| fearless_simd::i32x8::splat(simd, value),
+            )
+        })
     }
 
     #[inline(always)]
@@ -201,22 +268,13 @@ impl<'p, 'b, const WORDS: usize, const W: usize> Runner<'p> for Batch<'_, 'p, 'b
     }
 
     fn note_draws(&mut self) {
-        let rows = self.env.own.len.next_multiple_of(W);
-        self.file.draws[0][..rows].copy_from_slice(&self.env.own.column(Column::DRAWS)[..rows]);
+        let rows = ..self.env.own.len;
+        self.file.ints.extras[NOTED_COUNTS][rows].copy_from_slice(&self.env.own.column(Column::DRAWS)[rows]);
     }
 
     fn undo_draws(&mut self, lanes: Self::Lanes) {
-        lanes.rows().for_each(|row| self.env.own.set_int(Column::DRAWS, row, self.file.draws.get(0, row)));
-    }
-}
-
-impl<const WORDS: usize, const W: usize> Batch<'_, '_, '_, WORDS, W> {
-    /// It stays out of line, so that the kernels are compiled once for each shape.
-    #[inline(never)]
-    fn run_some(&mut self, routine: &Routine, lanes: Selection<WORDS>) -> Selection<WORDS> {
-        self.simd.run(
-            #[inline(always)]
-            || self.run_routine(routine, lanes),
-        )
+        lanes.rows().for_each(|row| {
+            self.env.own.set_int(Column::DRAWS, row, self.file.ints.extras.get(NOTED_COUNTS, row))
+        });
     }
 }

@@ -1,26 +1,31 @@
 //! Which kernel runs each instruction of a batch.
 
 use antics_compile::program::{
-    Bank, BatchLine, Class, Column, Comparison, FloatOp, IntOp, LIST_HEADER, Memory, Op, SenseOp, Spot, roll,
-    truncate,
+    Bank, BatchLine, Class, Column, Comparison, FloatOp, IntOp, LIST_HEADER, Machine, Op, Routine, SenseOp,
+    Spot, StateId, truncate,
 };
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u32x8};
 
-use super::Env;
-use super::batch::{Batch, Counts};
-use super::kernels::{Chosen, Operand};
-use super::operations::Seen;
-use super::vectors::Vectors;
+use super::arithmetic::{self, MOST_ROLLED, compare};
+use super::batch::{Counts, Notes};
+use super::kernels::Chosen;
+use super::neighbours::Search;
+use super::simd::Element;
+use super::vectors::{Banks, COUNTS, Operand, UNDERFOOT, Vectors};
+use crate::apart::{Apart, Outlook};
+use crate::data::lists::MAX_WORDS;
 use crate::data::plane::Plane;
-use crate::data::population::Seat;
-use crate::data::selection::{LANES, Lanes, Selection, lanes};
+use crate::data::selection::{LANES, Lanes, Selection};
+use crate::random::Key;
 
 /// What a kernel leaves to be done.
 pub enum Left<const WORDS: usize> {
     Nothing,
     /// These go on, and the others jump.
     Branch(Selection<WORDS>, u32),
-    /// The instruction's general definition is needed: an agent may fault, or there is no kernel.
-    Singly,
+    /// These need the instruction's general definition: one may fault, or there is no kernel.
+    Singly(Selection<WORDS>),
 }
 
 /// Gives `$work` a loop of its own for each of the listed values, in which `$name` is a constant.
@@ -36,352 +41,354 @@ macro_rules! specialise {
     };
 }
 
-macro_rules! comparing {
-    ($value:expr, $name:ident, $work:expr) => {
-        specialise!($value, $name: Comparison, [Equal, NotEqual, Less, LessOrEqual], $work)
-    };
+/// What the kernels read and write, until an instruction has none.
+pub struct Kernels<'k, 'r, const WORDS: usize> {
+    ints: Banks<'k, i32>,
+    floats: Banks<'k, f64>,
+    outlook: &'k Outlook<'k>,
+    machine: &'k Machine,
+    key: Key,
+    /// The chunk's.
+    rows: usize,
+    drawn: &'k mut u32,
+    has_moved: &'k mut bool,
+    young: &'k mut Vec<i32>,
+    young_limit: usize,
+    pub notes: &'k mut Notes<'r, WORDS>,
 }
 
-impl<const WORDS: usize, const W: usize> Batch<'_, '_, '_, WORDS, W> {
+/// Those for which two values compare so.
+#[inline(always)]
+fn comparing<S: Simd, T: Element, const WORDS: usize, const N: usize>(
+    chosen: &Chosen<S, WORDS, N>,
+    comparison: Comparison,
+    operands: [Operand<T>; 2],
+) -> Selection<WORDS> {
+    let holding = |those: Selection<WORDS>| {
+        if comparison == Comparison::NotEqual { chosen.lanes & !those } else { those }
+    };
+    holding(specialise!(comparison, C: Comparison, [Less, LessOrEqual],
+        chosen.filter(operands, #[inline(always)] |a, b| compare(C, a, b).to_bitmask()),
+        chosen.filter(operands, #[inline(always)] |a, b| a.simd_eq(b).to_bitmask())))
+}
+
+impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
     #[inline(always)]
-    pub(super) fn kernel(&mut self, line: &BatchLine, chosen: &Chosen<WORDS, W>) -> Left<WORDS> {
-        let &[out, a, b, c, d] = &line.spots;
-        let (Vectors { ints, floats, underfoot, .. }, env) = (&mut *self.file, &mut *self.env);
-        let (own, common) = (&*env.own, env.outlook.common);
-        // Each of these gives the banks of one class, and if it is given a register, that for writing.
-        macro_rules! ints {
-            () => {
-                ints.reading(&own.ints, &underfoot[0])
-            };
-            ($out:expr) => {
-                ints.writing($out, &own.ints, &underfoot[0])
-            };
+    pub fn new(env: &'k mut Apart, file: &'k mut Vectors, notes: &'k mut Notes<'r, WORDS>) -> Self {
+        let own = &mut *env.own;
+        Kernels {
+            ints: file.ints.banks(&mut own.ints),
+            floats: file.floats.banks(&mut own.floats),
+            outlook: env.outlook,
+            machine: env.machine,
+            key: env.outlook.common.keys[env.machine_id.index()],
+            rows: own.len,
+            drawn: &mut own.drawn,
+            has_moved: &mut env.outbox.has_moved,
+            young: env.young,
+            young_limit: env.allowance.words.min(MAX_WORDS.saturating_sub(env.outlook.common.lists.len())),
+            notes,
         }
-        macro_rules! floats {
-            () => {
-                floats.reading(&own.floats, &[])
-            };
-            ($out:expr) => {
-                floats.writing($out, &own.floats, &[])
-            };
-        }
-        macro_rules! either {
-            ($class:expr, $($register:expr)?, |$banks:pat_param| $work:expr) => {
-                match $class {
-                    Class::Int => { let $banks = ints!($($register)?); $work }
-                    Class::Float => { let $banks = floats!($($register)?); $work }
-                }
-            };
-        }
-        let (index, is_uniform) = (out.index as usize, out.bank == Bank::Uniform);
-        let unless = |is_suspect: bool| if is_suspect { Left::Singly } else { Left::Nothing };
+    }
+
+    #[inline(always)]
+    pub fn run<S: Simd, const N: usize>(
+        &mut self,
+        routine: &Routine,
+        line: &BatchLine,
+        chosen: &Chosen<S, WORDS, N>,
+    ) -> Left<WORDS> {
+        let (ints, floats, common, simd) = (&self.ints, &self.floats, self.outlook.common, chosen.simd);
+        let (int, float) = (
+            #[inline(always)]
+            |nth: usize| ints.at(line.spots[nth]),
+            #[inline(always)]
+            |nth: usize| floats.at(line.spots[nth]),
+        );
+        let constant = |nth: usize| int(nth).block::<N>(0).lane(0).get();
+        let is_uniform = line.spots[0].bank == Bank::Uniform;
+        let unless = |faults: bool| if faults { Left::Singly(chosen.lanes) } else { Left::Nothing };
         let jump_if = |those: Selection<WORDS>, sense: bool, to| {
             Left::Branch(if sense { chosen.lanes & !those } else { those }, to)
         };
         match line.op {
             Op::Int(IntOp::Compare(comparison)) => {
-                let (out, from) = ints!(out);
-                let operands = [from.at(a), from.at(b)];
-                comparing!(comparison, C, chosen.map(out, operands, |a, b| (C.holds(a, b).into(), false)));
+                chosen.spell(int(0), comparing(chosen, comparison, [int(1), int(2)]))
             }
             Op::Int(op) => {
-                let (out, from) = ints!(out);
-                let operands = [from.at(a), from.at(b)];
+                let (out, operands, mut doubts) = (int(0), [int(1), int(2)], i32x8::splat(simd, 0));
+                specialise!(op, OP: IntOp, [Add, Subtract, Multiply, SaturatingAdd, Min, Max, And, Abs, Sign, Nibble],
+                    chosen.map(out, operands, #[inline(always)] |a, b| {
+                        let (values, doubt) = arithmetic::int(simd, OP, a, b);
+                        doubts |= doubt;
+                        values
+                    }),
+                    doubts = !doubts);
                 return unless(
-                    specialise!(op, OP: IntOp, [Add, Subtract, Multiply, SaturatingAdd, Min, Max, And, Abs, Sign, Nibble],
-                    chosen.map(out, operands, |a, b| OP.apply(a, b)) && chosen.filter(operands, |a, b| op.apply(a, b).1).any(),
-                    chosen.sparse_map(out, operands, |a, b| op.apply(a, b))),
+                    doubts.simd_lt(0).any_true()
+                        && by_definition(chosen, out, operands, |a, b| op.apply(a, b)),
                 );
             }
             Op::Float(op) => {
-                let (out, from) = floats!(out);
-                let operands = [from.at(a), from.at(b)];
-                return unless(
-                    specialise!(op, OP: FloatOp, [Add, Subtract, Multiply, Divide, Min, Max, Abs, Sqrt],
-                    chosen.map(out, operands, |a, b| OP.apply(a, b)) && chosen.filter(operands, |a, b| OP.apply(a, b).1).any(),
-                    chosen.sparse_map(out, operands, |a, b| op.apply(a, b))),
-                );
+                let (out, operands) = (float(0), [float(1), float(2)]);
+                if op == FloatOp::Divide
+                    && chosen
+                        .filter(
+                            operands,
+                            #[inline(always)]
+                            |_, b| b.simd_eq(0.0).to_bitmask(),
+                        )
+                        .any()
+                {
+                    return unless(true);
+                }
+                specialise!(op, OP: FloatOp, [Add, Subtract, Multiply, Divide, Min, Max, Abs, Sqrt],
+                    chosen.map(out, operands, #[inline(always)] |a, b| arithmetic::float(OP, a, b)),
+                    return unless(by_definition(chosen, out, operands, |a, b| op.apply(a, b))));
             }
             Op::Compare(comparison) => {
-                let (out, operands) = (&mut ints.registers[index], [floats!().at(a), floats!().at(b)]);
-                comparing!(comparison, C, chosen.map(out, operands, |a, b| (C.holds(a, b).into(), false)));
+                chosen.spell(int(0), comparing(chosen, comparison, [float(1), float(2)]))
             }
-            Op::ToFloat => {
-                _ = chosen.map(&mut floats.registers[index], [ints!().at(a); 2], |a, _| (a.into(), false))
-            }
-            Op::ToInt => {
-                return unless(
-                    chosen.sparse_map(&mut ints.registers[index], [floats!().at(a); 2], |a, _| truncate(a)),
-                );
-            }
-            Op::Set(_) if (a.bank, a.index) == (Bank::Registers, out.index) => {}
-            Op::Copy(class) => either!(class, out, |(out, from)| chosen.copy(out, from.at(a))),
-            Op::Set(class) => either!(class, out, |(out, from)| chosen.set(out, from.at(a))),
-            Op::Select(Class::Int) => {
-                let (out, from) = ints!(out);
-                chosen.select(out, from.at(a), [from.at(b), from.at(c)]);
-            }
-            Op::Select(Class::Float) => {
-                let (out, from) = floats!(out);
-                chosen.select(out, ints!().at(a), [from.at(b), from.at(c)]);
-            }
-            Op::Increase => {
-                let (out, from) = ints!(out);
-                let by = from.at::<W>(a).block(0)[0];
-                chosen.update(out, |count| count.wrapping_add(by));
-            }
-            Op::Spread => {
-                let from = ints!();
-                chosen.spread(&mut floats.registers[index], [from.at(a), from.at(b), from.at(c), from.at(d)]);
-            }
-            Op::Improve { class: Class::Int, wants_least } => {
-                let ([best, choices], [score, choice]) =
-                    ints.writing_two([out, a], [b, c], (&own.ints, &underfoot[0]));
-                improve(chosen, wants_least, (best, choices), (score, choice.block(0)[0]));
-            }
+            Op::ToFloat => chosen.map(
+                float(0),
+                [int(1); 2],
+                #[inline(always)]
+                |a, _| arithmetic::to_floats(simd, a),
+            ),
+            Op::ToInt => return unless(by_definition(chosen, int(0), [float(1); 2], |a, _| truncate(a))),
+            Op::Copy(Class::Int) => chosen.copy(int(0), int(1)),
+            Op::Copy(Class::Float) => chosen.copy(float(0), float(1)),
+            Op::Set(Class::Int) => chosen.set(int(0), int(1)),
+            Op::Set(Class::Float) => chosen.set(float(0), float(1)),
+            Op::Select(Class::Int) => chosen.select(int(0), int(1), [int(2), int(3)]),
+            Op::Select(Class::Float) => chosen.select(float(0), int(1), [float(2), float(3)]),
+            Op::Increase => chosen.update(
+                int(0),
+                int(1),
+                #[inline(always)]
+                |count, by| count + by,
+            ),
+            Op::Spread(_) => return unless(!chosen.spread(int(0), [int(1), int(2), int(3), int(4)])),
+            Op::Improve { class: Class::Int, wants_least: true } => chosen.improve_ints(
+                [int(0), int(1), int(2)],
+                constant(3),
+                #[inline(always)]
+                |score, best| score.simd_lt(best),
+            ),
+            Op::Improve { class: Class::Int, .. } => chosen.improve_ints(
+                [int(0), int(1), int(2)],
+                constant(3),
+                #[inline(always)]
+                |score, best| score.simd_gt(best),
+            ),
             Op::Improve { wants_least, .. } => {
-                let ((best, scores), (choices, from)) = (floats!(out), ints!(a));
-                improve(chosen, wants_least, (best, choices), (scores.at(b), from.at::<W>(c).block(0)[0]));
+                let operands = if wants_least { [float(2), float(0)] } else { [float(0), float(2)] };
+                let better =
+                    comparing(chosen, Comparison::Less, operands) | chosen.within(int(1), i32::MIN, -1);
+                let better = Chosen::<S, WORDS, N>::new(simd, better);
+                better.set(float(0), float(2));
+                better.set(int(1), int(3));
             }
 
             Op::Jump(to) => return Left::Branch(Selection::default(), to),
             Op::Unless(comparison, to) => {
-                let operands = [ints!().at(out), ints!().at(a)];
-                return Left::Branch(
-                    comparing!(comparison, C, chosen.filter(operands, |a, b| C.holds(a, b))),
-                    to,
-                );
+                return Left::Branch(comparing(chosen, comparison, [int(0), int(1)]), to);
             }
             Op::IfFloats(comparison, sense, to) => {
-                let operands = [floats!().at(out), floats!().at(a)];
-                return jump_if(
-                    comparing!(comparison, C, chosen.filter(operands, |a, b| C.holds(a, b))),
-                    sense,
+                return jump_if(comparing(chosen, comparison, [float(0), float(1)]), sense, to);
+            }
+            Op::IfOpen(sense, to) => return jump_if(chosen.open(&common.grid, [int(0), int(1)]), sense, to),
+            Op::UnlessIn(id, to) => {
+                let state = self.machine.state(id);
+                let leaves = self.machine.regions[state.region];
+                self.notes.will_read(leaves, chosen.busy);
+                return Left::Branch(
+                    chosen.within(ints.column(leaves.index), id.0 as i32, state.end.0 as i32 - 1),
                     to,
                 );
             }
-            Op::IfOpen(sense, to) => {
-                return jump_if(chosen.open(&common.grid, [ints!().at(out), ints!().at(a)]), sense, to);
-            }
-            Op::UnlessIn(id, to) => {
-                let (machine, state) = (env.machine, env.machine.state(id));
-                let staying = chosen.within(
-                    own.column(machine.regions[state.region]),
-                    id.0 as i32,
-                    state.end.0 as i32 - 1,
+            Op::Loop(to) if !chosen.within(int(0), 0, 0).any() => {
+                chosen.update(
+                    int(0),
+                    int(0),
+                    #[inline(always)]
+                    |left, _| left - 1,
                 );
-                self.will_read(machine.regions[state.region], chosen);
-                return Left::Branch(staying, to);
-            }
-            Op::Loop(to) if !chosen.within(&ints.registers[index], 0, 0).any() => {
-                chosen.update(&mut ints.registers[index], |left| left.wrapping_sub(1));
                 return Left::Branch(Selection::default(), to);
             }
 
             Op::Load(column) => {
-                let from = Spot { bank: Bank::Columns, index: column.index, ..out };
-                either!(column.class, out, |(out, banks)| chosen.copy(out, banks.at(from)));
-                self.will_read(column, chosen);
-            }
-            Op::Store(column) => self.store(column, out, chosen),
-            Op::LoadWorld(Column { class: Class::Int, index: column }) => chosen.splat(
-                &mut ints.registers[index],
-                is_uniform,
-                env.outlook.world.ints.get(column as usize, 0),
-            ),
-            Op::LoadWorld(Column { index: column, .. }) => chosen.splat(
-                &mut floats.registers[index],
-                is_uniform,
-                env.outlook.world.floats.get(column as usize, 0),
-            ),
-            Op::LoadSeated(machine, Column { class, index: column }) => {
-                let chunks = &env.outlook.others[machine.index()].chunks[..];
-                let seat = |seat: i32| {
-                    let Seat { chunk, row } = Seat::unpack(seat as u32);
-                    (&chunks[chunk], row)
-                };
-                if class == Class::Int {
-                    let (out, from) = ints!(out);
-                    chosen.sparse_map(out, [from.at(a); 2], |at, _| {
-                        (seat(at).0.ints.get(column as usize, seat(at).1), false)
-                    });
-                } else {
-                    let out = &mut floats.registers[index];
-                    chosen.sparse_map(out, [ints!().at(a); 2], |at, _| {
-                        (seat(at).0.floats.get(column as usize, seat(at).1), false)
-                    });
+                match column.class {
+                    Class::Int => chosen.copy(int(0), ints.column(column.index)),
+                    Class::Float => chosen.copy(float(0), floats.column(column.index)),
                 }
+                self.notes.will_read(column, chosen.busy);
+            }
+            Op::Store(column @ Column { class: Class::Int, .. }) => {
+                self.store_ints(column, line.spots[0], chosen)
+            }
+            Op::Store(column) => {
+                self.notes.undo.save_floats(floats.column(column.index), column, chosen.busy);
+                chosen.set(floats.column(column.index), float(0));
+            }
+            Op::LoadWorld(Column { class: Class::Int, index }) => {
+                chosen.splat(int(0), is_uniform, self.outlook.world.ints.get(index as usize, 0))
+            }
+            Op::LoadWorld(Column { index, .. }) => {
+                chosen.splat(float(0), is_uniform, self.outlook.world.floats.get(index as usize, 0))
+            }
+            Op::LoadSeated(machine, Column { class: Class::Int, index }) => {
+                let values = &self.outlook.seated[machine.index()][index as usize][..];
+                chosen.map_singly(int(0), [int(1); 2], |seat, _| (values[seat as u32 as usize], false));
             }
             Op::Count(machine, state) => {
-                chosen.splat(&mut ints.registers[index], is_uniform, common.tally(machine, state).now as i32)
+                chosen.splat(int(0), is_uniform, common.tally(machine, state).now as i32)
             }
-            Op::Now => chosen.splat(&mut ints.registers[index], is_uniform, common.now),
+            Op::Now => chosen.splat(int(0), is_uniform, common.now),
             // It has no operands, so any will do.
-            Op::Draw => self.draw(out, [Spot { bank: Bank::Underfoot, ..out }; 2], chosen, |bits, _, _| bits),
+            Op::Draw => self.draw(
+                chosen,
+                [int(0); 3],
+                #[inline(always)]
+                |bits, _, _| bits.bitcast(),
+            ),
             Op::Roll => {
-                let counts = ints!().at::<W>(a);
-                let is_empty = |count, _| roll(0, count, 0).1;
-                if if a.bank == Bank::Constants {
-                    is_empty(counts.block(0)[0], 0)
-                } else {
-                    chosen.filter([counts; 2], is_empty).any()
-                } {
-                    return self.roll_singly();
+                let is_plain = match line.spots[1].bank {
+                    Bank::Constants => (1..=MOST_ROLLED).contains(&constant(1)),
+                    _ => chosen.within(int(1), 1, MOST_ROLLED) == chosen.lanes,
+                };
+                if !is_plain {
+                    return unless(true);
                 }
-                self.draw(out, [a, b], chosen, |bits, count, lowest| roll(bits, count, lowest).0);
+                self.draw(
+                    chosen,
+                    [int(0), int(1), int(2)],
+                    #[inline(always)]
+                    |bits, count, lowest| arithmetic::roll(bits, count, lowest),
+                );
             }
 
-            Op::Length => {
-                let (out, from) = ints!(out);
-                chosen.sparse_map(out, [from.at(a); 2], |list, _| {
-                    (Seen(&*env).items(list).len() as i32, false)
-                });
-            }
-            Op::Item(Class::Int, past) => {
-                let ((out, from), old, young) = (ints!(out), &common.lists[..], &env.young[..]);
-                chosen.sparse_map(out, [from.at(a), from.at(b)], |list, offset| {
-                    let at = list as usize + LIST_HEADER + past as usize + offset as usize;
-                    (at.checked_sub(old.len()).map_or_else(|| old[at], |at| young[at]), false)
-                });
+            Op::Length | Op::Item(Class::Int, _) => {
+                let (old, young) = (&common.lists[..], &self.young[..]);
+                let word =
+                    |at: usize| (at.checked_sub(old.len()).map_or_else(|| old[at], |at| young[at]), false);
+                match line.op {
+                    Op::Item(_, past) => chosen.map_singly(int(0), [int(1), int(2)], |list, offset| {
+                        word((list + offset) as u32 as usize + LIST_HEADER + past as usize)
+                    }),
+                    _ => chosen.map_singly(int(0), [int(1); 2], |list, _| word(list as usize)),
+                };
             }
             // Only a list that was made in this phase can have a single holder.
-            Op::Share { .. } if env.young.is_empty() => {}
+            Op::Share { .. } if self.young.is_empty() => {}
 
             Op::Here => {
-                let pos = Column::POS.map(|column| Operand::new(own.column(column), false));
-                chosen.look_underfoot(&mut underfoot[0], &mut self.underfoot, &common.grid, pos);
-                if out.bank == Bank::Registers {
-                    chosen.copy(&mut ints.registers[index], Operand::new(&underfoot[0], false));
+                let [x, y] = Column::POS.map(|column| ints.column(column.index));
+                chosen.look_underfoot(&common.grid, [ints.extra(UNDERFOOT), x, y], &mut self.notes.underfoot);
+                if line.spots[0].bank == Bank::Registers {
+                    chosen.copy(int(0), ints.extra(UNDERFOOT));
                 }
-                Column::POS.into_iter().for_each(|column| self.will_read(column, chosen));
+                Column::POS.into_iter().for_each(|column| self.notes.will_read(column, chosen.busy));
             }
             Op::TileAt => {
-                let (out, from) = ints!(out);
                 let tile = |x, y| common.grid.tile_at([x, y]).map_or((0, true), |tile| (tile.into(), false));
-                return unless(chosen.sparse_map(out, [from.at(a), from.at(b)], tile));
+                return unless(by_definition(chosen, int(0), [int(1), int(2)], tile));
             }
             Op::Plane(id, class) => {
                 let values = &common.planes[id.index()].values[..];
                 let value = |x, y| Plane::index(&common.grid, [x, y]).map_or(0.0, |index| values[index]);
-                if class == Class::Int {
-                    let (out, from) = ints!(out);
-                    chosen.sparse_map(out, [from.at(a), from.at(b)], |x, y| (value(x, y) as i32, false));
-                } else {
-                    chosen.sparse_map(
-                        &mut floats.registers[index],
-                        [ints!().at(a), ints!().at(b)],
-                        |x, y| (value(x, y), false),
-                    );
+                match class {
+                    Class::Int => {
+                        by_definition(chosen, int(0), [int(1), int(2)], |x, y| (value(x, y) as i32, false))
+                    }
+                    Class::Float => {
+                        by_definition(chosen, float(0), [int(1), int(2)], |x, y| (value(x, y), false))
+                    }
+                };
+            }
+            Op::Open => chosen.spell(int(0), chosen.open(&common.grid, [int(1), int(2)])),
+            Op::Step => chosen.step(&common.grid, [int(0), int(1), int(2), int(3)]),
+            Op::Moved => *self.has_moved = true,
+            Op::Sense { op: SenseOp::Seats { machine, is_sorted }, operands } => {
+                let spot = |nth: usize| {
+                    self.outlook.program.registers.spot(routine.operands[operands as usize][nth])
+                };
+                let state = ints.at(spot(3)).block::<N>(0).lane(0).get();
+                if StateId(state as u32) != StateId::ROOT {
+                    return unless(true);
                 }
+                let search = Search {
+                    crowd: &self.outlook.crowds[machine.index()],
+                    grid: &common.grid,
+                    cell: [ints.at(spot(0)), ints.at(spot(1))],
+                    radius: floats.at(spot(2)),
+                    left_out: ints.at(spot(4)),
+                    is_sorted,
+                };
+                let rest = search.run(chosen, int(0), (common.lists.len(), self.young, self.young_limit));
+                return if rest.any() { Left::Singly(rest) } else { Left::Nothing };
             }
-            Op::Open => {
-                let open = chosen.open(&common.grid, [ints!().at(a), ints!().at(b)]);
-                chosen.splat(&mut ints.registers[index], false, 0);
-                Chosen::<WORDS, W>::new(open).update(&mut ints.registers[index], |_| 1);
-            }
-            Op::Step => {
-                let (cell, offset) = ints.writing_two([out, a], [b, c], (&own.ints, &underfoot[0]));
-                chosen.step(&common.grid, cell, offset);
-            }
-            Op::Moved => env.note_move(0),
-            Op::Sense { op: SenseOp::Stride, .. } => return self.roll_singly(),
-            _ => return Left::Singly,
+            _ => return unless(true),
         }
         Left::Nothing
     }
 
-    /// For an instruction that draws one agent at a time, and so counts in the chunk.
-    #[inline(never)]
-    fn roll_singly(&mut self) -> Left<WORDS> {
-        let (words, own) = ((1 << self.env.own.len.div_ceil(LANES)) - 1, &mut *self.env.own);
-        self.undo.save(own, Column::DRAWS, words);
-        if std::mem::replace(&mut self.counts, Counts::InTheChunk) == Counts::InARegister {
-            let rows = ..own.len;
-            own.column_mut(Column::DRAWS)[rows].copy_from_slice(&self.file.counts[0][rows]);
-            own.drawn |= words;
-        }
-        Left::Singly
-    }
-
     #[inline(always)]
-    fn store(&mut self, column: Column, from: Spot, chosen: &Chosen<WORDS, W>) {
-        let (Vectors { ints, floats, underfoot, .. }, own) = (&*self.file, &mut *self.env.own);
-        let (index, mut chosen) = (column.index as usize, *chosen);
-        // A step that waits stores its place again and again. Memory that is only read is cheaper.
-        if (column.class, from.bank) == (Class::Int, Bank::Constants) {
-            let operands = [Operand::new(own.column(column), false), ints.reading(&own.ints, &[]).at(from)];
-            chosen = Chosen::new(chosen.filter(operands, |old, new| old != new));
-            if chosen.busy() == 0 {
-                return;
-            }
-        }
-        self.undo.save(own, column, chosen.busy());
-        match (column.class, from.bank) {
-            (Class::Int, Bank::Columns) => {
-                let (to, rest) = own.ints.lend(index);
-                chosen.set(to, Operand::new(rest.column(from.index as usize), false));
-            }
-            (Class::Float, Bank::Columns) => {
-                let (to, rest) = own.floats.lend(index);
-                chosen.set(to, Operand::new(rest.column(from.index as usize), false));
-            }
-            (Class::Int, _) => {
-                chosen.set(&mut own.ints[index], ints.reading(&ints.registers, &underfoot[0]).at(from))
-            }
-            (Class::Float, _) => {
-                chosen.set(&mut own.floats[index], floats.reading(&floats.registers, &[]).at(from))
-            }
-        }
-        if Column::POS.contains(&column) {
-            self.underfoot = Selection::default();
-        }
-    }
-
-    /// `then` makes a value of an agent's random bits, and of its operands.
-    #[inline(always)]
-    fn draw(
+    fn store_ints<S: Simd, const N: usize>(
         &mut self,
-        out: Spot,
-        [a, b]: [Spot; 2],
-        chosen: &Chosen<WORDS, W>,
-        then: impl Fn(i32, i32, i32) -> i32,
+        column: Column,
+        from: Spot,
+        chosen: &Chosen<S, WORDS, N>,
     ) {
-        let (Vectors { ints, underfoot, counts, .. }, own) = (&mut *self.file, &mut *self.env.own);
-        let (key, rows) =
-            (self.env.outlook.common.keys[self.env.machine_id.index()], own.len.next_multiple_of(W));
-        let (counts, kept) = (&mut counts[0][..rows], own.column(Column::DRAWS));
-        match self.counts {
-            Counts::InTheChunk => chosen.copy(counts, Operand::new(kept, false)),
+        let (to, values, mut changed) = (self.ints.column(column.index), self.ints.at(from), *chosen);
+        // A step that waits stores its place again and again. Memory that is only read is cheaper.
+        if from.bank == Bank::Constants {
+            changed = Chosen::new(chosen.simd, comparing(chosen, Comparison::NotEqual, [to, values]));
+        }
+        if changed.busy != 0 {
+            self.notes.undo.save_ints(to, column, changed.busy);
+            changed.set(to, values);
+            if Column::POS.contains(&column) {
+                self.notes.underfoot = Selection::default();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw<S: Simd, const N: usize>(
+        &mut self,
+        chosen: &Chosen<S, WORDS, N>,
+        [out, a, b]: [Operand<i32>; 3],
+        then: impl Fn(u32x8<S>, i32x8<S>, i32x8<S>) -> i32x8<S>,
+    ) {
+        let (mut counts, kept) = (self.ints.extra(COUNTS), self.ints.column(Column::DRAWS.index));
+        match self.notes.counts {
+            Counts::InTheChunk => {
+                self.notes.undo.save_ints(kept, Column::DRAWS, chosen.busy);
+                (counts, *self.drawn) = (kept, *self.drawn | chosen.busy);
+            }
             Counts::ToBeCopied => {
-                counts.fill(0);
-                for first in lanes(own.drawn.into()).map(|word| word * W).filter(|&first| first < rows) {
-                    counts[first..][..W].copy_from_slice(&kept[first..][..W]);
+                let all = (1 << self.rows.div_ceil(LANES)) - 1;
+                Chosen { busy: all, ..*chosen }.splat(counts, false, 0);
+                if *self.drawn != 0 {
+                    Chosen { busy: *self.drawn, ..*chosen }.copy(counts, kept);
                 }
-                self.counts = Counts::InARegister;
+                self.notes.counts = Counts::InARegister;
             }
             Counts::InARegister => {}
         }
-        let (out, from) = ints.writing(out, &own.ints, &underfoot[0]);
-        chosen.draw(out, (key, own.column(Column::NUMBER), counts), [from.at(a), from.at(b)], then);
-        if self.counts == Counts::InTheChunk {
-            self.undo.save(own, Column::DRAWS, chosen.busy());
-            chosen.copy(own.column_mut(Column::DRAWS), Operand::new(counts, false));
-            own.drawn |= chosen.busy();
-        }
-        self.will_read(Column::NUMBER, chosen);
+        chosen.draw(self.key, [out, self.ints.column(Column::NUMBER.index), counts, a, b], then);
+        self.notes.will_read(Column::NUMBER, chosen.busy);
     }
 }
 
-#[inline(always)]
-fn improve<T: Copy + PartialOrd, const WORDS: usize, const W: usize>(
-    chosen: &Chosen<WORDS, W>,
-    wants_least: bool,
-    so_far: (&mut [T], &mut [i32]),
-    candidate: (Operand<T, W>, i32),
-) {
-    if wants_least {
-        chosen.improve(true, so_far, candidate)
-    } else {
-        chosen.improve(false, so_far, candidate)
-    }
+/// One agent at a time, out of line. Gives whether one faults.
+#[inline(never)]
+fn by_definition<S: Simd, A: Element, O: Element, const WORDS: usize, const N: usize>(
+    chosen: &Chosen<S, WORDS, N>,
+    out: Operand<O>,
+    operands: [Operand<A>; 2],
+    apply: impl Fn(A, A) -> (O, bool),
+) -> bool {
+    chosen.map_singly(out, operands, apply)
 }

@@ -1,6 +1,6 @@
 //! While a batch works on one chunk, the next is on its way into the cache.
 
-use antics_compile::program::Column;
+use antics_compile::program::{Bank, BatchLine, Column};
 
 use super::simd::prefetch;
 use crate::data::chunk::Chunk;
@@ -47,8 +47,17 @@ impl Lookahead {
         }
     }
 
+    /// Before each instruction.
     #[inline(always)]
-    pub fn step(&mut self) {
+    pub fn pass(&mut self, line: &BatchLine, words: u32) {
+        for spot in line.spots[..3].iter().filter(|spot| spot.bank == Bank::Columns) {
+            self.note(Column { class: spot.class, index: spot.index }, words);
+        }
+        self.step();
+    }
+
+    #[inline(always)]
+    fn step(&mut self) {
         let Some((start, left)) = self.wanted.get_mut(self.count.wrapping_sub(1)) else { return };
         (0..LINES_A_STEP).for_each(|line| prefetch(start.wrapping_add(line * CACHE_LINE)));
         (*start, *left) =

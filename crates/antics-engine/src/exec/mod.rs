@@ -2,11 +2,13 @@
 //! loop over that, and the reference. The `batch` path runs an instruction for a whole selection: by one
 //! of its `kernels` where that pays, and otherwise by the same definition, agent by agent.
 
+mod arithmetic;
 pub mod batch;
 mod dispatch;
 mod kernels;
 pub mod lookahead;
 pub mod messages;
+mod neighbours;
 pub mod operations;
 pub mod scalar;
 mod senses;

@@ -92,7 +92,10 @@ pub fn execute<'p>(
         Op::Copy(class) | Op::Set(class) => copy(class, file, out, a),
         Op::Select(class) => copy(class, file, out, if file.int(a) != 0 { b } else { c }),
         Op::Increase => file.set_int(out, file.int(out).wrapping_add(file.int(a))),
-        Op::Spread => file.set_float(out, spread([file.int(a), file.int(b)], [file.int(c), file.int(d)])),
+        Op::Spread(to) => match spread([file.int(a), file.int(b)], [file.int(c), file.int(d)]) {
+            Some(spread) => file.set_int(out, spread),
+            None => return Ok(Some(to)),
+        },
         Op::Improve { class, wants_least } => {
             let is_better = match class {
                 Class::Int => improves(wants_least, (file.int(out), file.int(a)), file.int(b)),

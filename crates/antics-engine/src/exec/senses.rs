@@ -40,9 +40,7 @@ pub fn fetch<'p>(
 ) {
     let given = Given(&routine.operands[operands as usize], file);
     match op {
-        SenseOp::Agents(id) | SenseOp::Seats { machine: id, .. } => {
-            given.disc(env).into_iter().for_each(|disc| env.crowd(id).fetch(disc))
-        }
+        SenseOp::Agents(id) | SenseOp::Seats { machine: id, .. } => env.crowd(id).fetch_near(given.cell(0)),
         SenseOp::Stride => {
             let (grid, from) = (&env.common().grid, env.own().pos(row));
             env.paths().kept_move(grid, from, given.cell(0), given.int(2)).into_iter().for_each(prefetch);
@@ -94,20 +92,18 @@ fn seats<'p>(
     env.gather(id);
     let mut found = std::mem::take(env.scratch());
     let (machine, agents, state) = (env.program().machine(id), env.others(id), StateId(given.int(3) as u32));
-    let mut count = given.disc(env).map_or(0, |disc| env.crowd(id).find(disc, given.int(4), &mut found));
+    found.clear();
+    given.disc(env).into_iter().for_each(|disc| env.crowd(id).find(disc, given.int(4), &mut found));
     // Rows lie all over memory, so one is read only if it must be.
-    if state != StateId::ROOT || agents.has_gone() {
-        for index in 0..std::mem::take(&mut count) {
-            let seat = Seat::unpack(found[index] as u32);
-            found[count] = found[index];
-            let is_in = state == StateId::ROOT || agents.chunks[seat.chunk].is_in(seat.row, machine, state);
-            count += usize::from(is_in && !agents.is_gone(seat));
-        }
+    found.retain(|&seat| {
+        let seat = Seat::unpack(seat as u32);
+        (state == StateId::ROOT || agents.chunks[seat.chunk].is_in(seat.row, machine, state))
+            && !agents.is_gone(seat)
+    });
+    if is_sorted {
+        found.sort_unstable();
     }
-    if is_sorted && count > 1 {
-        found[..count].sort_unstable();
-    }
-    let list = if count == 0 { Ok(0) } else { env.lists().add(&found[..count]) };
+    let list = if found.is_empty() { Ok(0) } else { env.lists().add(&found) };
     *env.scratch() = found;
     list
 }

@@ -1,45 +1,114 @@
-//! Compiles a loop twice, and chooses AVX2 at run time. Both versions come from the same source,
-//! and neither fuses or reorders float operations, so they give the same bits.
+//! Eight values at once. The kernels are compiled for what every processor of the target has, and on x86-64 also for
+//! AVX2, which is chosen at run time. No version fuses or reorders float operations, so all give the same bits.
 
-/// Which version runs. It can say AVX2 only where the processor has it.
-#[derive(Clone, Copy, Default)]
-pub struct Simd {
-    avx2: bool,
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, i32x8, mask32x8, mask64x8};
+
+/// What one vector holds.
+pub const OCTET: usize = 8;
+
+/// The token of what every processor of the target has.
+#[inline(always)]
+pub fn baseline() -> impl Simd {
+    let level = fearless_simd::Level::baseline();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let token = level.as_sse2();
+    #[cfg(target_arch = "aarch64")]
+    let token = level.as_neon();
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let token = level.as_wasm_simd128();
+    #[cfg(not(any(
+        target_arch = "x86",
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_feature = "simd128"
+    )))]
+    let token = level.is_fallback().then(fearless_simd::Fallback::new);
+    token.expect("the target has its own baseline")
 }
 
-impl Simd {
-    pub const PLAIN: Simd = Simd { avx2: false };
+/// Which version runs.
+#[derive(Clone, Copy, Default)]
+pub struct Level {
+    #[cfg(target_arch = "x86_64")]
+    pub avx2: Option<fearless_simd::Avx2>,
+}
 
-    pub fn detect(allowed: bool) -> Simd {
-        #[cfg(target_arch = "x86_64")]
-        let found = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt");
-        #[cfg(not(target_arch = "x86_64"))]
-        let found = false;
-        Simd { avx2: allowed && found }
+impl Level {
+    #[cfg(target_arch = "x86_64")]
+    pub fn detect(allows_avx2: bool) -> Level {
+        Level { avx2: fearless_simd::Level::new().as_avx2().filter(|_| allows_avx2) }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn detect(_: bool) -> Level {
+        Level {}
     }
 
     pub fn is_avx2(self) -> bool {
-        self.avx2
-    }
-
-    /// `work`, and all that it calls, must be `#[inline(always)]` to be compiled both ways.
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-                work()
+        return self.avx2.is_some();
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+}
+
+/// Runs `$work` with the token of a level. All that it calls must be `#[inline(always)]` to be compiled for that.
+macro_rules! at_level {
+    ($level:expr, |$simd:ident| $work:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            $crate::exec::simd::Level { avx2: Some($simd) } => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            _ => {
+                let $simd = $crate::exec::simd::baseline();
+                $crate::exec::simd::apart(
+                    #[inline(always)]
+                    || $work,
+                )
             }
-            // SAFETY: only `detect` sets `avx2`, after finding each of these features on this processor.
-            // The gain is in docs/performance.md.
-            return unsafe { with_avx2(work) };
         }
-        work()
+    };
+}
+pub(crate) use at_level;
+
+/// Keeps the baseline's version out of the way of the other.
+#[inline(never)]
+pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// An int or a float.
+pub trait Element: Copy + Default + PartialOrd {
+    type Vector<S: Simd>: SimdBase<S, Element = Self, Array = [Self; OCTET]>;
+
+    /// Each of `then` whose bit is set, and each of `otherwise` whose bit is not.
+    fn blend<S: Simd>(
+        simd: S,
+        bits: u64,
+        then: Self::Vector<S>,
+        otherwise: Self::Vector<S>,
+    ) -> Self::Vector<S>;
+}
+
+impl Element for i32 {
+    type Vector<S: Simd> = i32x8<S>;
+
+    #[inline(always)]
+    fn blend<S: Simd>(simd: S, bits: u64, then: i32x8<S>, otherwise: i32x8<S>) -> i32x8<S> {
+        mask32x8::from_bitmask(simd, bits).select(then, otherwise)
+    }
+}
+
+impl Element for f64 {
+    type Vector<S: Simd> = f64x8<S>;
+
+    #[inline(always)]
+    fn blend<S: Simd>(simd: S, bits: u64, then: f64x8<S>, otherwise: f64x8<S>) -> f64x8<S> {
+        mask64x8::from_bitmask(simd, bits).select(then, otherwise)
     }
 }
 

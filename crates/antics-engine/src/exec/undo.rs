@@ -1,8 +1,10 @@
 //! What a batch has changed of its chunk, so that it can be undone. A block of a column is copied only when it is
 //! first written, so agents that do nothing cost nothing here.
 
-use antics_compile::program::{Class, Column};
+use antics_compile::program::Column;
 
+use super::simd::{Element, OCTET};
+use super::vectors::Operand;
 use crate::data::chunk::Chunk;
 use crate::data::selection::{LANES, Selection, lanes};
 use crate::data::slab::Slab;
@@ -14,10 +16,10 @@ struct Log<T> {
     saved: Vec<u32>,
     /// Each one's column and word.
     places: Vec<(usize, usize)>,
-    values: Vec<T>,
+    values: Vec<[T; OCTET]>,
 }
 
-impl<T: Copy + Default> Log<T> {
+impl<T: Element> Log<T> {
     #[inline]
     fn clear(&mut self) {
         self.places.drain(..).for_each(|(column, _)| self.saved[column] = 0);
@@ -25,17 +27,17 @@ impl<T: Copy + Default> Log<T> {
     }
 
     #[inline(never)]
-    fn save(&mut self, slab: &Slab<T>, column: usize, words: u32) {
-        self.saved.resize(self.saved.len().max(slab.columns()), 0);
+    fn save(&mut self, blocks: Operand<T>, column: usize, words: u32) {
+        self.saved.resize(self.saved.len().max(column + 1), 0);
         for word in lanes((words & !self.saved[column]).into()) {
             self.places.push((column, word));
-            self.values.extend_from_slice(&slab[column][word * LANES..][..LANES]);
+            self.values.extend(blocks.block::<{ LANES / OCTET }>(word).octets());
         }
         self.saved[column] |= words;
     }
 
     fn restore(&self, slab: &mut Slab<T>) {
-        for (&(column, word), values) in self.places.iter().zip(self.values.chunks(LANES)) {
+        for (&(column, word), values) in self.places.iter().zip(self.values.as_flattened().chunks(LANES)) {
             slab[column][word * LANES..][..LANES].copy_from_slice(values);
         }
     }
@@ -62,13 +64,18 @@ impl Undo {
         }
     }
 
-    /// Before the blocks of a column that `words` has a bit for are written.
+    /// Before the blocks of an int column that `words` has a bit for are written.
     #[inline(always)]
-    pub fn save(&mut self, chunk: &Chunk, Column { class, index }: Column, words: u32) {
-        match class {
-            _ if !self.is_on => {}
-            Class::Int => self.ints.save(&chunk.ints, index as usize, words),
-            Class::Float => self.floats.save(&chunk.floats, index as usize, words),
+    pub fn save_ints(&mut self, blocks: Operand<i32>, column: Column, words: u32) {
+        if self.is_on {
+            self.ints.save(blocks, column.index as usize, words);
+        }
+    }
+
+    #[inline(always)]
+    pub fn save_floats(&mut self, blocks: Operand<f64>, column: Column, words: u32) {
+        if self.is_on {
+            self.floats.save(blocks, column.index as usize, words);
         }
     }
 

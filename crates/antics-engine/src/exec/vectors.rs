@@ -1,105 +1,135 @@
 //! The batch path's registers, which have a value for each row of a chunk, and how a kernel finds its operands.
 
+use std::cell::Cell;
+
 use antics_compile::program::{Bank, Class, Reg, Registers, Spot};
+use fearless_simd::prelude::*;
 
 use super::File;
-use super::kernels::Operand;
+use super::simd::{Element, OCTET};
 use crate::data::chunk::Chunk;
 use crate::data::selection::LANES;
-use crate::data::slab::{Rest, Slab};
+use crate::data::slab::{Octets, Slab};
+
+/// The values of the rows that one word of a selection stands for, in `N` octets.
+#[derive(Clone, Copy)]
+pub struct Block<'a, T, const N: usize>(&'a [Cell<[T; OCTET]>; N]);
+
+impl<'a, T: Element, const N: usize> Block<'a, T, N> {
+    #[inline(always)]
+    pub fn load<S: Simd>(self, simd: S, octet: usize) -> T::Vector<S> {
+        T::Vector::<S>::load_array(simd, self.0[octet].get())
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(self, octet: usize, values: T::Vector<S>) {
+        self.0[octet].set(values.to_array());
+    }
+
+    pub fn octets(self) -> impl Iterator<Item = [T; OCTET]> {
+        self.0.iter().map(Cell::get)
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> &'a Cell<T> {
+        &self.0[lane / OCTET % N].as_array_of_cells()[lane % OCTET]
+    }
+}
+
+/// A value for each row. One that is the same for all has a single block.
+#[derive(Clone, Copy)]
+pub struct Operand<'a, T> {
+    bank: &'a [Cell<[T; OCTET]>],
+    first: usize,
+    /// How many octets apart its blocks are.
+    pace: usize,
+}
+
+impl<'a, T> Operand<'a, T> {
+    #[inline(always)]
+    pub fn new(Octets { all, stride }: Octets<'a, T>, index: usize, is_uniform: bool) -> Self {
+        Operand { bank: all, first: index * stride, pace: if is_uniform { 0 } else { LANES / OCTET } }
+    }
+
+    #[inline(always)]
+    pub fn block<const N: usize>(self, word: usize) -> Block<'a, T, N> {
+        let first = (self.first + word * self.pace) as u32 as usize;
+        Block(self.bank[first..first + N].try_into().expect("it has that length"))
+    }
+}
+
+/// Everywhere that an operand of one class may lie, in the order of [`Bank`].
+pub struct Banks<'a, T>([Octets<'a, T>; 5]);
+
+impl<'a, T: Copy> Banks<'a, T> {
+    #[inline(always)]
+    pub fn at(&self, Spot { bank, index, .. }: Spot) -> Operand<'a, T> {
+        Operand::new(self.0[bank as usize], index as usize, matches!(bank, Bank::Uniform | Bank::Constants))
+    }
+
+    #[inline(always)]
+    pub fn column(&self, index: u32) -> Operand<'a, T> {
+        Operand::new(self.0[Bank::Columns as usize], index as usize, false)
+    }
+
+    /// One of the columns of [`Side::extras`].
+    #[inline(always)]
+    pub fn extra(&self, index: usize) -> Operand<'a, T> {
+        Operand::new(self.0[Bank::Underfoot as usize], index, false)
+    }
+}
+
+/// The int `extras`: the tile under each agent that has asked; counts of draws that are in use; and those as a rule
+/// found them.
+pub const UNDERFOOT: usize = 0;
+pub const COUNTS: usize = 1;
+pub const NOTED_COUNTS: usize = 2;
 
 /// The registers and constants of one class.
 pub struct Side<T> {
     pub registers: Slab<T>,
     /// One block for each.
     constants: Slab<T>,
-}
-
-/// Everywhere that an operand of one class may lie.
-#[derive(Clone, Copy)]
-pub struct Banks<'a, T> {
-    registers: Rest<'a, T>,
-    constants: &'a Slab<T>,
-    columns: &'a Slab<T>,
-    underfoot: &'a [T],
-}
-
-impl<'a, T: Copy + Default> Banks<'a, T> {
-    #[inline(always)]
-    pub fn at<const W: usize>(&self, Spot { bank, index, .. }: Spot) -> Operand<'a, T, W> {
-        let values = match bank {
-            Bank::Registers | Bank::Uniform => self.registers.column(index as usize),
-            Bank::Constants => &self.constants[index as usize],
-            Bank::Columns => &self.columns[index as usize],
-            Bank::Underfoot => self.underfoot,
-        };
-        Operand::new(values, matches!(bank, Bank::Uniform | Bank::Constants))
-    }
+    pub extras: Slab<T>,
 }
 
 impl<T: Copy + Default> Side<T> {
-    fn new(constants: &[T], registers: usize) -> Side<T> {
+    fn new(constants: &[T], registers: usize, extras: usize) -> Side<T> {
         let mut blocks = Slab::new(constants.len(), LANES);
         blocks.each_mut().zip(constants).for_each(|(block, &constant)| block.fill(constant));
-        Side { registers: Slab::new(registers, 0), constants: blocks }
+        Side { registers: Slab::new(registers, 0), constants: blocks, extras: Slab::new(extras, 0) }
     }
 
     #[inline(always)]
-    pub fn reading<'a>(&'a self, columns: &'a Slab<T>, underfoot: &'a [T]) -> Banks<'a, T> {
-        Banks { registers: self.registers.all(), constants: &self.constants, columns, underfoot }
+    pub fn banks<'a>(&'a mut self, columns: &'a mut Slab<T>) -> Banks<'a, T> {
+        let registers = self.registers.octets();
+        Banks([registers, registers, self.constants.octets(), columns.octets(), self.extras.octets()])
     }
 
-    /// Lends one register for writing, and all else for reading.
-    #[inline(always)]
-    pub fn writing<'a>(
-        &'a mut self,
-        out: Spot,
-        columns: &'a Slab<T>,
-        underfoot: &'a [T],
-    ) -> (&'a mut [T], Banks<'a, T>) {
-        let (out, registers) = self.registers.lend(out.index as usize);
-        (out, Banks { registers, constants: &self.constants, columns, underfoot })
+    fn make_room(&mut self, rows: usize) {
+        self.registers.make_room(rows);
+        self.extras.make_room(rows);
     }
 
-    /// As `writing`, for two registers and so many operands.
-    #[inline(always)]
-    pub fn writing_two<'a, const N: usize, const W: usize>(
-        &'a mut self,
-        outs: [Spot; 2],
-        operands: [Spot; N],
-        (columns, underfoot): (&'a Slab<T>, &'a [T]),
-    ) -> ([&'a mut [T]; 2], [Operand<'a, T, W>; N]) {
-        let register =
-            |spot: Spot| matches!(spot.bank, Bank::Registers | Bank::Uniform).then_some(spot.index as usize);
-        let (outs, read) =
-            self.registers.lend_two(outs.map(|spot| spot.index as usize), operands.map(register));
-        let others = Banks { registers: columns.all(), constants: &self.constants, columns, underfoot };
-        let operand = |index: usize| match operands[index].bank {
-            bank @ (Bank::Registers | Bank::Uniform) => Operand::new(read[index], bank == Bank::Uniform),
-            _ => others.at(operands[index]),
-        };
-        (outs, std::array::from_fn(operand))
-    }
-
-    /// Two registers, by the numbers that the scalar path has for them.
-    pub fn pair(&mut self, regs: [Reg; 2]) -> [&mut [T]; 2] {
-        self.registers.lend_two(regs.map(|reg| reg as usize - self.constants.columns()), []).0
+    /// A register, by the number that the scalar path has for it.
+    pub fn register(&mut self, reg: Reg) -> &mut [T] {
+        &mut self.registers[reg as usize - self.constants.columns()]
     }
 
     /// Puts one row's value into the register that it would have on the scalar path.
     #[inline(always)]
-    fn fetch(&mut self, spot: Spot, reg: Reg, row: usize, columns: &Slab<T>, underfoot: &[T]) {
+    fn fetch(&mut self, spot: Spot, reg: Reg, row: usize, columns: &Slab<T>) {
         let value = match spot.bank {
             Bank::Registers | Bank::Constants => return,
             Bank::Uniform => self.registers.get(spot.index as usize, 0),
             Bank::Columns => columns.get(spot.index as usize, row),
-            Bank::Underfoot => underfoot[row],
+            Bank::Underfoot => self.extras.get(UNDERFOOT, row),
         };
         self.set(reg, row, value);
     }
 
     #[inline(always)]
-    pub fn get(&self, reg: Reg, row: usize) -> T {
+    fn get(&self, reg: Reg, row: usize) -> T {
         match (reg as usize).checked_sub(self.constants.columns()) {
             Some(index) => self.registers.get(index, row),
             None => self.constants.get(reg as usize, 0),
@@ -107,7 +137,7 @@ impl<T: Copy + Default> Side<T> {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, reg: Reg, row: usize, value: T) {
+    fn set(&mut self, reg: Reg, row: usize, value: T) {
         self.registers.set(reg as usize - self.constants.columns(), row, value);
     }
 }
@@ -115,31 +145,21 @@ impl<T: Copy + Default> Side<T> {
 pub struct Vectors {
     pub ints: Side<i32>,
     pub floats: Side<f64>,
-    /// The tile under each agent that has asked.
-    pub underfoot: Slab<i32>,
-    /// Counts of draws: those in use, and as a rule found them.
-    pub counts: Slab<i32>,
-    pub draws: Slab<i32>,
 }
 
 impl Vectors {
     pub fn new(registers: &Registers) -> Vectors {
         Vectors {
-            ints: Side::new(&registers.int_constants, registers.ints),
-            floats: Side::new(&registers.float_constants, registers.floats),
-            underfoot: Slab::new(1, 0),
-            counts: Slab::new(1, 0),
-            draws: Slab::new(1, 0),
+            ints: Side::new(&registers.int_constants, registers.ints, NOTED_COUNTS + 1),
+            floats: Side::new(&registers.float_constants, registers.floats, 0),
         }
     }
 
     #[inline]
     pub fn make_room(&mut self, rows: usize) {
-        if rows > self.draws.rows() {
-            [&mut self.ints.registers, &mut self.underfoot, &mut self.counts, &mut self.draws]
-                .into_iter()
-                .for_each(|slab| slab.make_room(rows));
-            self.floats.registers.make_room(rows);
+        if rows > self.ints.extras.rows() {
+            self.ints.make_room(rows);
+            self.floats.make_room(rows);
         }
     }
 
@@ -147,8 +167,8 @@ impl Vectors {
     #[inline(always)]
     pub fn fetch(&mut self, spot: Spot, reg: Reg, row: usize, own: &Chunk) {
         match spot.class {
-            Class::Int => self.ints.fetch(spot, reg, row, &own.ints, &self.underfoot[0]),
-            Class::Float => self.floats.fetch(spot, reg, row, &own.floats, &[]),
+            Class::Int => self.ints.fetch(spot, reg, row, &own.ints),
+            Class::Float => self.floats.fetch(spot, reg, row, &own.floats),
         }
     }
 }
