@@ -14,21 +14,14 @@ use crate::data::chunk::Chunk;
 use crate::data::lists::{Lists, Mover};
 use crate::data::population::Population;
 use crate::decide::{Mark, Pause, Progress};
+use crate::exec::operations::Near;
 use crate::exec::{Env, File};
 use crate::notes::Note;
 use crate::why::Watch;
 
-/// The memory that code may still take.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    /// How long the young arena may grow.
-    pub words: usize,
-    /// How many more things may be queued, sent or printed.
-    pub posts: usize,
-}
-
-/// What one agent may take in one phase.
-pub const AGENT_ALLOWANCE: Allowance = Allowance { words: 1 << 26, posts: 1_000_000 };
+/// How many words of new lists one agent may make in one phase; and how many things it may queue, send or print.
+pub const AGENT_WORDS: usize = 1 << 26;
+pub const AGENT_POSTS: usize = 1_000_000;
 
 /// What an agent has left for its turn.
 pub enum Errand {
@@ -51,6 +44,8 @@ pub struct Outbox {
     pub young: Vec<i32>,
     /// Whether one that others may look for has moved.
     pub has_moved: bool,
+    /// How many things each row has queued, sent or printed. It ends after the last that has any.
+    pub posts: Vec<u32>,
 }
 
 impl Outbox {
@@ -94,7 +89,8 @@ pub struct Apart<'a, 'b> {
     pub outbox: &'b mut Outbox,
     pub young: &'b mut Vec<i32>,
     pub scratch: &'b mut Vec<i32>,
-    pub allowance: Allowance,
+    /// How long `young` may grow.
+    pub young_limit: usize,
 }
 
 impl<'a> Env<'a> for Apart<'a, '_> {
@@ -123,6 +119,17 @@ impl<'a> Env<'a> for Apart<'a, '_> {
     #[inline]
     fn own_mut(&mut self) -> &mut Chunk {
         self.own
+    }
+
+    #[inline(always)]
+    fn near(&mut self, row: usize) -> Near<'_> {
+        Near {
+            own: self.own,
+            row,
+            common: self.outlook.common,
+            machine_id: self.machine_id,
+            machine: self.machine,
+        }
     }
 
     #[inline]
@@ -157,7 +164,7 @@ impl<'a> Env<'a> for Apart<'a, '_> {
 
     #[inline]
     fn lists(&mut self) -> Lists<'_> {
-        Lists { old: &self.outlook.common.lists, young: self.young, limit: self.allowance.words }
+        Lists { old: &self.outlook.common.lists, young: self.young, limit: self.young_limit }
     }
 
     #[inline]
@@ -190,8 +197,12 @@ impl<'a> Env<'a> for Apart<'a, '_> {
         Ok(())
     }
 
-    fn count_posts(&mut self, count: usize) -> Result<(), Cause> {
-        self.allowance.posts = self.allowance.posts.checked_sub(count).ok_or(Cause::TooManyPosts)?;
+    fn count_posts(&mut self, row: usize, count: usize) -> Result<(), Cause> {
+        let posts = &mut self.outbox.posts;
+        posts.resize(posts.len().max(row + 1), 0);
+        posts[row] = Some(posts[row] as usize + count)
+            .filter(|&all| all <= AGENT_POSTS)
+            .ok_or(Cause::TooManyPosts)? as u32;
         Ok(())
     }
 

@@ -115,9 +115,20 @@ impl Crowd {
         self.sorted.each_ref().map(|column| &column[..length])
     }
 
+    /// The power of 2 that is a square's side, and how many squares there are across.
+    #[inline(always)]
+    pub fn shape(&self) -> (u32, i32) {
+        (self.shift, self.across as i32)
+    }
+
+    #[inline(always)]
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
     /// Along one axis.
     #[inline(always)]
-    pub fn square_of(&self, at: i32) -> usize {
+    fn square_of(&self, at: i32) -> usize {
         at as u32 as usize >> self.shift
     }
 
@@ -128,7 +139,7 @@ impl Crowd {
 
     /// The sorted members of some squares of one row.
     #[inline(always)]
-    pub fn run(&self, row: usize, left: usize, right: usize) -> Range<usize> {
+    fn run(&self, row: usize, left: usize, right: usize) -> Range<usize> {
         self.starts[row * self.across + left] as usize..self.starts[row * self.across + right + 1] as usize
     }
 

@@ -6,7 +6,7 @@ use antics_grid::{Cell, Grid};
 #[derive(Clone, Copy)]
 pub struct Reach {
     /// The most cells along an axis.
-    cells: i32,
+    pub cells: i32,
     /// The greatest square of a distance whose root, as `distance` rounds it, is within the radius.
     pub limit: u64,
 }

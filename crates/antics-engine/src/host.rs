@@ -252,7 +252,7 @@ impl Sim {
             return Err(Refusal::Invalid("the world cannot be despawned".into()));
         }
         let mut live = Live::new(&self.program, &mut self.data, &mut self.engine.ledger);
-        live.despawn(agent.machine, agent.number as i32);
+        live.despawn(agent.machine, agent.number as i32, 0);
         live.settle(&mut self.engine.file);
         self.engine.has_drawn = true;
         self.past.log(&Call::Despawn(Call::who(agent)), &[]);
@@ -383,9 +383,8 @@ impl Sim {
     /// Ends a task well. `value` is `Value::None` unless it gives one. Gives whether the task was still running:
     /// an answer to one that has been aborted or answered is ignored.
     pub fn finish(&mut self, task: TaskId, value: &Value) -> Result<bool, Refusal> {
-        let (Some((agent, site)), program) = (self.running(task)?, self.program.clone()) else {
-            return Ok(false);
-        };
+        let Some((agent, site)) = self.running(task)? else { return Ok(false) };
+        let program = self.program.clone();
         let signature = &program.calls[program.machine(agent.machine).task_sites[site as usize].task.index()];
         let wrong = |wrong: String| Refusal::Invalid(format!("the value of `{}`: {wrong}", signature.name));
         let words = match signature.result.as_ref().filter(|ty| **ty != Type::Nothing) {
@@ -420,7 +419,7 @@ impl Sim {
                 let arguments = self.program.read_all(
                     &self.program.calls[call.index()].fields,
                     &parcel.words,
-                    &Opened(parcel, &self.data),
+                    &Opened(&parcel, &self.data),
                 );
                 Report { tick: self.now(), agent, event: Event::Start { task, call, arguments } }
             },

@@ -17,7 +17,7 @@ use crate::data::population::{Population, Seat};
 use crate::data::post::MAX_POST;
 use crate::data::{Common, Data};
 use crate::decide::{self, Mark, Pass, Pause, Progress};
-use crate::exec::operations::store;
+use crate::exec::operations::{Near, store};
 use crate::exec::scalar::{One, Scalars};
 use crate::exec::simd::Level;
 use crate::exec::{Env, File};
@@ -33,6 +33,8 @@ pub const MAX_AGENTS: usize = 50_000_000;
 pub const MAX_FIELD_CELLS: usize = 1 << 27;
 /// How often newborns may spawn more as they enter their first states, within one phase.
 pub const MAX_GENERATIONS: u32 = 1000;
+/// How many of the seats that were last found a despawn tries.
+const HINTS: usize = 4;
 
 /// What live code has begun and its phase has yet to finish. Between phases it holds only reports.
 #[derive(Default)]
@@ -80,18 +82,27 @@ pub struct Live<'p, 'a> {
     pub data: &'a mut Data,
     pub ledger: &'a mut Ledger,
     machine_id: MachineId,
+    machine: &'p Machine,
     chunk: usize,
 }
 
 impl<'p, 'a> Live<'p, 'a> {
     /// It starts with the world as the agent that runs.
     pub fn new(program: &'p Program, data: &'a mut Data, ledger: &'a mut Ledger) -> Self {
-        Live { program, data, ledger, machine_id: MachineId::WORLD, chunk: 0 }
+        Live {
+            program,
+            data,
+            ledger,
+            machine_id: MachineId::WORLD,
+            machine: program.machine(MachineId::WORLD),
+            chunk: 0,
+        }
     }
 
     /// Makes an agent the one that runs, and gives its row.
+    #[inline]
     pub fn turn_to(&mut self, machine: MachineId, seat: Seat) -> usize {
-        (self.machine_id, self.chunk) = (machine, seat.chunk);
+        (self.machine_id, self.machine, self.chunk) = (machine, self.program.machine(machine), seat.chunk);
         seat.row
     }
 
@@ -127,7 +138,7 @@ impl<'p, 'a> Live<'p, 'a> {
             _ if self.ledger.generation >= MAX_GENERATIONS => return Err(Cause::TooManyGenerations),
             _ => {}
         }
-        let (parent, seat) = ((self.machine_id, self.chunk), self.add_agent(id)?);
+        let (parent, seat) = ((self.machine_id, self.machine, self.chunk), self.add_agent(id)?);
         let row = self.turn_to(id, seat);
         if let Some(cell) = cell {
             self.own_mut().set_pos(row, cell);
@@ -146,15 +157,24 @@ impl<'p, 'a> Live<'p, 'a> {
             self.ledger.birth_file = file;
         }
         let number = self.own().number(row);
-        (self.machine_id, self.chunk) = parent;
+        (self.machine_id, self.machine, self.chunk) = parent;
         Ok(number)
     }
 
-    /// The agent is gone at once. Its exits wait until the code that despawned it has ended.
-    pub fn despawn(&mut self, id: MachineId, number: i32) {
+    /// The agent is gone at once. Its exits wait until the code that despawned it, for `row`, has ended.
+    pub fn despawn(&mut self, id: MachineId, number: i32, row: usize) {
         self.rows();
         let (machine, population) = (self.program.machine(id), &mut self.data.populations[id.index()]);
-        let Some(seat) = population.find(number).filter(|&seat| !population.is_gone(seat)) else { return };
+        // It is most often the agent itself, or one that it has just found.
+        let found = self.ledger.scratch.iter().take(HINTS).map(|&seat| Seat::unpack(seat as u32));
+        let hint = [Seat { chunk: self.chunk, row }]
+            .into_iter()
+            .chain(found)
+            .find(|&seat| population.has_at(number, seat));
+        let Some(seat) = hint.or_else(|| population.find(number)).filter(|&seat| !population.is_gone(seat))
+        else {
+            return;
+        };
         population.mark_gone(seat);
         let (chunk, census) = (&population.chunks[seat.chunk], &mut self.data.common.census[id.index()]);
         census[StateId::ROOT.index()].add(-1);
@@ -279,7 +299,7 @@ impl<'p> Env<'p> for Live<'p, '_> {
     }
 
     fn machine(&self) -> &'p Machine {
-        self.program.machine(self.machine_id)
+        self.machine
     }
 
     #[inline]
@@ -290,6 +310,12 @@ impl<'p> Env<'p> for Live<'p, '_> {
     #[inline]
     fn own_mut(&mut self) -> &mut Chunk {
         &mut self.data.populations[self.machine_id.index()].chunks[self.chunk]
+    }
+
+    #[inline(always)]
+    fn near(&mut self, row: usize) -> Near<'_> {
+        let own = &mut self.data.populations[self.machine_id.index()].chunks[self.chunk];
+        Near { own, row, common: &self.data.common, machine_id: self.machine_id, machine: self.machine }
     }
 
     fn world(&self) -> &Chunk {
@@ -366,7 +392,7 @@ impl<'p> Env<'p> for Live<'p, '_> {
         note.take(self.program, &mut self.data.common, agent, &mut self.ledger.reports)
     }
 
-    fn count_posts(&mut self, count: usize) -> Result<(), Cause> {
+    fn count_posts(&mut self, _: usize, count: usize) -> Result<(), Cause> {
         self.ledger.posts = Some(self.ledger.posts + count)
             .filter(|&posts| posts <= MAX_POST)
             .ok_or(Cause::TooManyLivePosts)?;
@@ -454,7 +480,7 @@ impl<'p> Env<'p> for Live<'p, '_> {
                 let number = self.spawn(machine, [int(1), int(2)])?;
                 file.set_int(regs[0], number);
             }
-            SharedOp::Despawn(machine) => self.despawn(machine, int(0)),
+            SharedOp::Despawn(machine) => self.despawn(machine, int(0), row),
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! What running code tells the rest of the run. Notes are taken in one defined order, whichever thread made them.
 
-use antics_compile::program::{AgentId, EventId, Parcel, Program, Value};
+use antics_compile::program::{AgentId, EventId, Program, Value};
 
 use crate::data::Common;
 use crate::data::post::Posted;
+use crate::data::tasks::Arguments;
 use crate::{Cause, Event, Report};
 
 pub enum Note {
@@ -12,7 +13,7 @@ pub enum Note {
     Send(i32, Posted),
     Cancel(Option<AgentId>, EventId),
     /// Each has an index into the machine's task sites.
-    Start(u32, Vec<Value>, Parcel),
+    Start(u32, Vec<Value>, Arguments),
     Abort(u32),
 }
 

@@ -289,7 +289,8 @@ fn empty_outboxes(program: &Program, data: &mut Data, harvest: &mut Harvest, rep
             young.clear();
             outbox.young = young;
         }
-        take_notes(program, common, (id, chunk), &mut outbox.notes, reports);
+        take_notes(program, common, (id, chunk), (&mut outbox.notes, &mut harvest.order), reports);
+        outbox.notes.clear();
         harvest.errands.collect((id, common.keys[id.index()]), index, chunk, &mut outbox);
         harvest.spares.push(outbox);
     }
@@ -300,12 +301,16 @@ fn take_notes(
     program: &Program,
     common: &mut Common,
     (machine, chunk): (MachineId, &mut Chunk),
-    notes: &mut Vec<(usize, Note)>,
+    (notes, order): (&mut Vec<(usize, Note)>, &mut Vec<(usize, usize)>),
     reports: &mut Vec<Report>,
 ) {
-    notes.sort_by_key(|(row, _)| *row);
+    // Notes are large, so only their places are sorted.
+    order.clear();
+    order.extend(notes.iter().enumerate().map(|(index, (row, _))| (*row, index)));
+    order.sort_unstable();
     let mut silenced = None;
-    for (row, note) in notes.drain(..) {
+    for &(row, index) in &*order {
+        let note = std::mem::replace(&mut notes[index].1, Note::Abort(0));
         let agent = AgentId { machine, number: chunk.number(row) as u32 };
         if silenced != Some(row)
             && let Err(cause) = note.take(program, common, agent, reports)

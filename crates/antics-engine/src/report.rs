@@ -4,7 +4,7 @@ use antics_compile::program::{AgentId, CallId, MachineId, MathsError, Program, R
 use antics_compile::{Diagnostic, Span};
 use antics_grid::MAX_SIDE;
 
-use crate::apart::AGENT_ALLOWANCE;
+use crate::apart::AGENT_POSTS;
 use crate::data::aside::{MAILBOX, WORLD_MAILBOX};
 use crate::data::post::MAX_POST;
 use crate::data::tasks::TaskId;
@@ -166,7 +166,7 @@ impl Cause {
                 ("loops have made too many passes for one tick".into(), "spread the work over several ticks")
             }
             Cause::TooManyPosts => (
-                format!("it has queued, sent or printed {} things in one phase", AGENT_ALLOWANCE.posts),
+                format!("it has queued, sent or printed {} things in one phase", AGENT_POSTS),
                 "add up in a local variable, and change the world once",
             ),
             Cause::TooManyLivePosts => (

@@ -3,7 +3,7 @@
 use antics_compile::program::{MachineId, Program, RoutineId};
 use antics_grid::Paths;
 
-use crate::apart::{Allowance, Apart, Outbox, Outlook};
+use crate::apart::{Apart, Outbox, Outlook};
 use crate::data::Data;
 use crate::data::chunk::Chunk;
 use crate::data::selection::{CHUNK_ROWS, CHUNK_WORDS, Selection};
@@ -81,8 +81,7 @@ impl Sifter {
             watch: None,
         };
         let (own, outbox) = (&mut Chunk::default(), &mut Outbox::default());
-        let (young, scratch, allowance) =
-            (&mut Vec::new(), &mut Vec::new(), Allowance { words: 0, posts: 0 });
+        let (young, scratch, young_limit) = (&mut Vec::new(), &mut Vec::new(), 0);
         let env = &mut Apart {
             outlook,
             machine_id,
@@ -91,7 +90,7 @@ impl Sifter {
             outbox,
             young,
             scratch,
-            allowance,
+            young_limit,
         };
         let notes = Notes {
             undo: &mut Undo::default(),

@@ -6,7 +6,7 @@ use antics_compile::Program;
 use antics_compile::program::{AgentId, Instruction, MachineId, Op, RoutineId, Setting, StateId, Value};
 use antics_grid::{Grid, Paths};
 
-use crate::apart::{Allowance, Apart, Outbox, Outlook};
+use crate::apart::{Apart, Outbox, Outlook};
 use crate::crowd::Crowd;
 use crate::data::Data;
 use crate::data::chunk::Chunk;
@@ -307,7 +307,7 @@ impl Onlooker {
             outbox: &mut self.outbox,
             young: &mut self.young,
             scratch: &mut self.scratch,
-            allowance: Allowance { words: usize::MAX, posts: 0 },
+            young_limit: usize::MAX,
         };
         let result = self.file.run(program.routine(routine), &mut env, 0).then(|| read(&self.file, &env));
         match self.outbox.notes.pop() {

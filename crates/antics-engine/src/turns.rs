@@ -19,8 +19,10 @@ use crate::live::Live;
 /// How many turns ahead each stage of fetching is of the next.
 const LEAD: usize = 3;
 const FETCHED_COLUMNS: usize = 12;
-/// So few turns are sorted as they are, and are most likely of a run that fits the cache.
+/// So few turns are sorted as they are.
 const FEW: usize = 32;
+/// A run of no more chunks fits the cache.
+const CACHED_CHUNKS: usize = 12;
 
 #[derive(Default)]
 pub struct Turns {
@@ -135,8 +137,10 @@ impl Turns {
         if live.ledger.watch.is_some() {
             self.follow_watch(live, &errands.turns);
         }
+        let is_large = live.data.populations.iter().map(|population| population.chunks.len()).sum::<usize>()
+            > CACHED_CHUNKS;
         for (place, &(.., index)) in self.order.iter().enumerate() {
-            if self.order.len() > FEW {
+            if is_large && *crate::KNOBS & 8 == 0 {
                 self.look_ahead(live, &errands.turns, place);
             }
             let turn = &errands.turns[index as usize];

@@ -2,7 +2,7 @@
 
 use antics_compile::program::{MachineId, Phase, Program, StateId};
 
-use crate::apart::{AGENT_ALLOWANCE, Allowance, Apart, Outbox, Outlook};
+use crate::apart::{AGENT_WORDS, Apart, Outbox, Outlook};
 use crate::data::chunk::Chunk;
 use crate::data::lists::Mover;
 use crate::data::selection::{CHUNK_WORDS, Lanes, Selection};
@@ -23,7 +23,7 @@ const SMALLEST_BATCH: usize = 3;
 /// A page of the web does without the code for narrow batches, which it would have to download.
 const HAS_NARROW: bool = !cfg!(target_family = "wasm");
 /// A batch as a whole gets less than one agent, so if it keeps within that, each of its agents has.
-const BATCH_ALLOWANCE: Allowance = Allowance { words: AGENT_ALLOWANCE.words / 4, ..AGENT_ALLOWANCE };
+const BATCH_WORDS: usize = AGENT_WORDS / 4;
 /// Between agents, the young arena is rid of garbage once it has about this many words of it.
 const SLACK: usize = 1 << 20;
 
@@ -36,6 +36,8 @@ pub struct Harvest {
     /// Those that must be emptied in order, each with its machine and chunk; and empty ones.
     pub outboxes: Vec<(MachineId, usize, Outbox)>,
     pub spares: Vec<Outbox>,
+    /// Working memory for that.
+    pub order: Vec<(usize, usize)>,
 }
 
 /// What one shape of batch needs.
@@ -93,9 +95,13 @@ impl Worker {
         let past = first + chunks.len();
         loop {
             let (count, rest) = (chunks.len(), std::mem::take(&mut chunks));
-            let split = if phase == Phase::Act { rest.split_last_mut() } else { rest.split_first_mut() };
+            let split = if phase == Phase::Act && *crate::KNOBS & 4 == 0 {
+                rest.split_last_mut()
+            } else {
+                rest.split_first_mut()
+            };
             let Some((own, rest)) = split else { return };
-            let (index, next) = if phase == Phase::Act {
+            let (index, next) = if phase == Phase::Act && *crate::KNOBS & 4 == 0 {
                 (first + count - 1, rest.last())
             } else {
                 (past - count, rest.first())
@@ -109,6 +115,7 @@ impl Worker {
     #[inline]
     fn reap(&mut self, outlook: &Outlook, machine: MachineId, index: usize, own: &Chunk) {
         let (outbox, harvest) = (&mut self.outbox, &mut self.harvest);
+        outbox.posts.clear();
         if !outbox.tallies.is_empty() {
             harvest.tallies.extend(outbox.tallies.drain(..).map(|(state, change)| (machine, state, change)));
         }
@@ -142,7 +149,7 @@ impl Worker {
             outbox,
             young,
             scratch,
-            allowance: BATCH_ALLOWANCE,
+            young_limit: BATCH_WORDS,
         };
         let stands = match self.path {
             Path::Scalar => false,
@@ -151,7 +158,7 @@ impl Worker {
                 bench.try_batch::<1, NARROW>(&mut self.narrow, phase, env, None)
             }
             _ => {
-                let mut ahead = next.map(Lookahead::new);
+                let mut ahead = next.filter(|_| *crate::KNOBS & 1 == 0).map(Lookahead::new);
                 let stands = bench.try_batch::<CHUNK_WORDS, WIDE>(&mut self.wide, phase, env, ahead.as_mut());
                 ahead.iter_mut().for_each(Lookahead::finish);
                 stands
@@ -193,7 +200,7 @@ impl Bench {
         let is_last = phase == Phase::Act && !machine.draws_on_exit && !machine.walks;
         let counts = if is_last { Counts::ToBeCopied } else { Counts::InTheChunk };
         self.vectors.make_room(env.own.len);
-        self.undo.begin(env.own, machine.takes_memory);
+        self.undo.begin(env.own, machine.makes_lists);
         let notes = Notes { undo: &mut self.undo, ahead, counts, underfoot: Selection::default() };
         let (batch, mut ended) = (
             &mut Batch::<WORDS, N> { env, file: &mut self.vectors, waiting, level: self.simd, notes },
@@ -203,7 +210,7 @@ impl Bench {
             Phase::Decide => ended = pass.tick(batch, quiet),
             Phase::Act => act(batch, quiet),
         }
-        if env.outbox.notes.iter().any(|(_, note)| is_out_of_memory(note)) {
+        if machine.makes_lists && env.outbox.notes.iter().any(|(_, note)| is_out_of_memory(note)) {
             self.undo.restore(env.own, quiet.resized());
             *env.outbox = Outbox::default();
             env.young.clear();
@@ -247,14 +254,14 @@ impl Bench {
                 std::mem::swap(env.young, &mut env.outbox.young);
                 held = env.young.len();
             }
-            env.allowance = Allowance { words: env.young.len() + AGENT_ALLOWANCE.words, ..AGENT_ALLOWANCE };
+            env.young_limit = env.young.len() + AGENT_WORDS;
             run(self, env, row);
         }
     }
 }
 
 fn is_out_of_memory(note: &Note) -> bool {
-    matches!(note, Note::Event(Event::Fault(Fault { cause: Cause::ListsFull | Cause::TooManyPosts, .. })))
+    matches!(note, Note::Event(Event::Fault(Fault { cause: Cause::ListsFull, .. })))
 }
 
 /// Moves the young lists that are still held to the outbox, and drops the rest.

@@ -130,7 +130,7 @@ impl Lowerer<'_> {
                 | Op::Sense { op: SenseOp::Agents(_) | SenseOp::Seats { .. } | SenseOp::Tiles, .. }
         );
         let machine = self.chart();
-        machine.takes_memory |= builds || matches!(op, Op::Print | Op::Defer { .. } | Op::Message(_));
+        machine.makes_lists |= builds;
         machine.senses |= matches!(op, Op::Sense { .. });
         machine.walks |= matches!(op, Op::Sense { op: SenseOp::Stride, .. });
         machine.places |= op == Op::Shared(SharedOp::Place);

@@ -69,8 +69,8 @@ pub struct Machine {
     pub walks: bool,
     /// Whether its code puts a tile on a cell drawn at random.
     pub places: bool,
-    /// Whether any of its code makes lists, prints, sends or queues.
-    pub takes_memory: bool,
+    /// Whether any of its code makes lists or text.
+    pub makes_lists: bool,
     /// Takes a newborn's arguments, and gives the root's variables their first values.
     pub birth: Option<RoutineId>,
     pub arguments: Vec<Field>,

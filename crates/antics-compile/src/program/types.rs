@@ -154,6 +154,14 @@ impl Type {
         }
     }
 
+    pub fn has_lists(&self) -> bool {
+        match self {
+            Type::Optional(inner) => inner.has_lists(),
+            Type::Record(record) => record.fields.iter().any(|field| field.ty.has_lists()),
+            _ => self.item().is_some(),
+        }
+    }
+
     /// The lists that a value holds directly.
     pub fn lists(&self) -> impl Iterator<Item = Held<'_>> {
         let mut found = Vec::new();

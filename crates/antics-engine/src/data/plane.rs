@@ -47,6 +47,12 @@ fn sum_squares(
 }
 
 impl Plane {
+    /// The int that a value holds. Adding this puts a whole number into the lowest bits, with no test of its range.
+    #[inline(always)]
+    pub fn whole(value: f64) -> i32 {
+        (value + (3_u64 << 51) as f64).to_bits() as i32
+    }
+
     #[inline(always)]
     pub fn index(grid: &Grid, cell: Cell) -> Option<usize> {
         grid.confine(cell).map(|[x, y]| y as usize * grid.width() as usize + x as usize)

@@ -108,7 +108,13 @@ impl Population {
         let (low, high) =
             ((len - 1 - (last - number)).max(0) as usize, (number - first).min(len - 1) as usize);
         let numbers = self.chunks[chunk].column(Column::NUMBER);
-        let row = low + numbers[low..high].partition_point(|&other| other < number);
+        // A newborn is at the lower end.
+        let row = low
+            + if numbers[low] == number {
+                0
+            } else {
+                numbers[low..high].partition_point(|&other| other < number)
+            };
         Some((Seat { chunk, row }, numbers[row] == number))
     }
 
@@ -116,6 +122,14 @@ impl Population {
     #[inline]
     pub fn find(&self, number: i32) -> Option<Seat> {
         self.seek(number).and_then(|(seat, is_exact)| is_exact.then_some(seat))
+    }
+
+    /// The seat may be of another machine, or of none.
+    #[inline]
+    pub fn has_at(&self, number: i32, Seat { chunk, row }: Seat) -> bool {
+        let is_near =
+            |extent: &Extent| (extent.first..=extent.last).contains(&number) && row < extent.len as usize;
+        self.extents.get(chunk).is_some_and(is_near) && self.chunks[chunk].number(row) == number
     }
 
     #[inline]

@@ -23,7 +23,7 @@ pub struct Slab<T> {
 #[derive(Clone, Copy)]
 pub struct Octets<'a, T> {
     pub all: &'a [Cell<[T; OCTET]>],
-    pub stride: usize,
+    pub stride: u32,
 }
 
 impl<T: Copy + Default> Slab<T> {
@@ -90,7 +90,7 @@ impl<T: Copy + Default> Slab<T> {
     #[inline(always)]
     pub fn octets(&mut self) -> Octets<'_, T> {
         let all = Cell::from_mut(self.words[self.start as usize..].as_chunks_mut().0).as_slice_of_cells();
-        Octets { all, stride: self.stride as usize / OCTET }
+        Octets { all, stride: self.stride / OCTET as u32 }
     }
 
     pub fn each_mut(&mut self) -> impl Iterator<Item = &mut [T]> {

@@ -12,12 +12,37 @@ pub struct TaskId(pub u64);
 /// An agent, and an index into its machine's task sites.
 pub type Site = (AgentId, u32);
 
+/// So many words of arguments are kept with the task itself.
+const PLAIN_WORDS: usize = 8;
+
+#[derive(Clone)]
+pub enum Arguments {
+    Plain(u8, [i32; PLAIN_WORDS]),
+    Packed(Box<Parcel>),
+}
+
+impl Arguments {
+    /// For those that hold no list.
+    pub fn plain(words: &[i32]) -> Option<Arguments> {
+        let mut kept = [0; PLAIN_WORDS];
+        kept.get_mut(..words.len())?.copy_from_slice(words);
+        Some(Arguments::Plain(words.len() as u8, kept))
+    }
+
+    fn parcel(&self) -> Parcel {
+        match self {
+            Arguments::Plain(length, words) => Parcel::plain(words[..usize::from(*length)].to_vec()),
+            Arguments::Packed(parcel) => (**parcel).clone(),
+        }
+    }
+}
+
 #[derive(Clone)]
 struct Task {
     id: TaskId,
     site: Site,
     /// For a host that has loaded the run.
-    arguments: Parcel,
+    arguments: Arguments,
 }
 
 /// Nothing shows the order of its tables.
@@ -48,14 +73,14 @@ fn hash(mark: u32) -> u64 {
 }
 
 impl Tasks {
-    pub fn start(&mut self, site: Site, arguments: Parcel) -> TaskId {
+    pub fn start(&mut self, site: Site, arguments: Arguments) -> TaskId {
         self.started += 1;
         self.insert(TaskId(self.started), site, arguments);
         TaskId(self.started)
     }
 
     /// The site must have no task, and the id must be new.
-    pub fn insert(&mut self, id: TaskId, site: Site, arguments: Parcel) {
+    pub fn insert(&mut self, id: TaskId, site: Site, arguments: Arguments) {
         let (task, index) = (Task { id, site, arguments }, self.free.pop().unwrap_or(self.all.len() as u32));
         match self.all.get_mut(index as usize) {
             Some(ended) => *ended = task,
@@ -72,10 +97,10 @@ impl Tasks {
     }
 
     /// In the order in which they started.
-    pub fn iter(&self) -> impl Iterator<Item = (TaskId, Site, &Parcel)> {
+    pub fn iter(&self) -> impl Iterator<Item = (TaskId, Site, Parcel)> {
         let mut running: Vec<&Task> = self.all.iter().filter(|task| task.id.0 != 0).collect();
         running.sort_unstable_by_key(|task| task.id);
-        running.into_iter().map(|task| (task.id, task.site, &task.arguments))
+        running.into_iter().map(|task| (task.id, task.site, task.arguments.parcel()))
     }
 
     pub fn end(&mut self, site: Site) -> Option<TaskId> {
@@ -84,7 +109,7 @@ impl Tasks {
         let ((_, index), _) = self.by_site.find_entry(hash(mark), is_it).ok()?.remove();
         let task = &mut self.all[index as usize];
         let id = std::mem::replace(&mut task.id, TaskId(0));
-        task.arguments = Parcel::default();
+        task.arguments = Arguments::Plain(0, [0; PLAIN_WORDS]);
         self.by_id.find_entry(hash(mark_of_id(id)), |&(_, other)| other == index).ok()?.remove();
         self.free.push(index);
         Some(id)

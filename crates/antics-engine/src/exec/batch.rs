@@ -200,7 +200,7 @@ impl<const WORDS: usize, const N: usize> Batch<'_, '_, '_, WORDS, N> {
         self.notes.undo.save_ints(column(own, Column::DRAWS), Column::DRAWS, words);
         if std::mem::replace(&mut self.notes.counts, Counts::InTheChunk) == Counts::InARegister {
             let rows = ..own.len;
-            own.column_mut(Column::DRAWS)[rows].copy_from_slice(&self.file.ints.extras[COUNTS][rows]);
+            own.column_mut(Column::DRAWS)[rows].copy_from_slice(&self.file.ints.extra(COUNTS)[rows]);
             own.drawn |= words;
         }
     }
@@ -208,7 +208,7 @@ impl<const WORDS: usize, const N: usize> Batch<'_, '_, '_, WORDS, N> {
 
 #[inline(always)]
 fn column(chunk: &mut Chunk, column: Column) -> Operand<'_, i32> {
-    Operand::new(chunk.ints.octets(), column.index as usize, false)
+    Operand::column(chunk.ints.octets(), column.index)
 }
 
 impl<'p, 'b, const WORDS: usize, const N: usize> Runner<'p> for Batch<'_, 'p, 'b, WORDS, N> {
@@ -269,12 +269,12 @@ impl<'p, 'b, const WORDS: usize, const N: usize> Runner<'p> for Batch<'_, 'p, 'b
 
     fn note_draws(&mut self) {
         let rows = ..self.env.own.len;
-        self.file.ints.extras[NOTED_COUNTS][rows].copy_from_slice(&self.env.own.column(Column::DRAWS)[rows]);
+        self.file.ints.extra(NOTED_COUNTS)[rows].copy_from_slice(&self.env.own.column(Column::DRAWS)[rows]);
     }
 
     fn undo_draws(&mut self, lanes: Self::Lanes) {
         lanes.rows().for_each(|row| {
-            self.env.own.set_int(Column::DRAWS, row, self.file.ints.extras.get(NOTED_COUNTS, row))
+            self.env.own.set_int(Column::DRAWS, row, self.file.ints.extra(NOTED_COUNTS)[row])
         });
     }
 }

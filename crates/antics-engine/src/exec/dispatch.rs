@@ -1,8 +1,8 @@
 //! Which kernel runs each instruction of a batch.
 
 use antics_compile::program::{
-    Bank, BatchLine, Class, Column, Comparison, FloatOp, IntOp, LIST_HEADER, Machine, Op, Routine, SenseOp,
-    Spot, StateId, truncate,
+    Bank, BatchLine, Class, Column, Comparison, FloatOp, IntOp, LIST_HEADER, Machine, MachineId, Op, Routine,
+    SenseOp, Spot, StateId, truncate,
 };
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
@@ -17,7 +17,6 @@ use crate::apart::{Apart, Outlook};
 use crate::data::lists::MAX_WORDS;
 use crate::data::plane::Plane;
 use crate::data::selection::{LANES, Lanes, Selection};
-use crate::random::Key;
 
 /// What a kernel leaves to be done.
 pub enum Left<const WORDS: usize> {
@@ -47,7 +46,7 @@ pub struct Kernels<'k, 'r, const WORDS: usize> {
     floats: Banks<'k, f64>,
     outlook: &'k Outlook<'k>,
     machine: &'k Machine,
-    key: Key,
+    machine_id: MachineId,
     /// The chunk's.
     rows: usize,
     drawn: &'k mut u32,
@@ -81,12 +80,12 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
             floats: file.floats.banks(&mut own.floats),
             outlook: env.outlook,
             machine: env.machine,
-            key: env.outlook.common.keys[env.machine_id.index()],
+            machine_id: env.machine_id,
             rows: own.len,
             drawn: &mut own.drawn,
             has_moved: &mut env.outbox.has_moved,
             young: env.young,
-            young_limit: env.allowance.words.min(MAX_WORDS.saturating_sub(env.outlook.common.lists.len())),
+            young_limit: env.young_limit,
             notes,
         }
     }
@@ -239,7 +238,7 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
             }
             Op::LoadSeated(machine, Column { class: Class::Int, index }) => {
                 let values = &self.outlook.seated[machine.index()][index as usize][..];
-                chosen.map_singly(int(0), [int(1); 2], |seat, _| (values[seat as u32 as usize], false));
+                chosen.gather(int(0), int(1), values);
             }
             Op::Count(machine, state) => {
                 chosen.splat(int(0), is_uniform, common.tally(machine, state).now as i32)
@@ -268,16 +267,22 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                 );
             }
 
-            Op::Length | Op::Item(Class::Int, _) => {
-                let (old, young) = (&common.lists[..], &self.young[..]);
-                let word =
-                    |at: usize| (at.checked_sub(old.len()).map_or_else(|| old[at], |at| young[at]), false);
-                match line.op {
-                    Op::Item(_, past) => chosen.map_singly(int(0), [int(1), int(2)], |list, offset| {
-                        word((list + offset) as u32 as usize + LIST_HEADER + past as usize)
-                    }),
-                    _ => chosen.map_singly(int(0), [int(1); 2], |list, _| word(list as usize)),
-                };
+            Op::Length => chosen.gather_from_lists(
+                int(0),
+                [int(1); 2],
+                #[inline(always)]
+                |list, _| list,
+                [&common.lists, self.young],
+            ),
+            Op::Item(Class::Int, past) => {
+                let past = LIST_HEADER as i32 + past as i32;
+                chosen.gather_from_lists(
+                    int(0),
+                    [int(1), int(2)],
+                    #[inline(always)]
+                    |list, offset| list + offset + past,
+                    [&common.lists, self.young],
+                )
             }
             // Only a list that was made in this phase can have a single holder.
             Op::Share { .. } if self.young.is_empty() => {}
@@ -295,16 +300,27 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                 return unless(by_definition(chosen, int(0), [int(1), int(2)], tile));
             }
             Op::Plane(id, class) => {
-                let values = &common.planes[id.index()].values[..];
-                let value = |x, y| Plane::index(&common.grid, [x, y]).map_or(0.0, |index| values[index]);
+                let (cells, field) =
+                    ([int(1), int(2)], (common.grid.width(), &common.planes[id.index()].values[..]));
+                let off = chosen.off_grid(&common.grid, cells);
+                let on = Chosen::<S, WORDS, N>::new(simd, chosen.lanes & !off);
                 match class {
-                    Class::Int => {
-                        by_definition(chosen, int(0), [int(1), int(2)], |x, y| (value(x, y) as i32, false))
-                    }
-                    Class::Float => {
-                        by_definition(chosen, float(0), [int(1), int(2)], |x, y| (value(x, y), false))
-                    }
-                };
+                    Class::Int => on.read_field(
+                        int(0),
+                        cells,
+                        field,
+                        #[inline(always)]
+                        |value| Plane::whole(value),
+                    ),
+                    Class::Float => on.read_field(
+                        float(0),
+                        cells,
+                        field,
+                        #[inline(always)]
+                        |value| value,
+                    ),
+                }
+                return if off.any() { Left::Singly(off) } else { Left::Nothing };
             }
             Op::Open => chosen.spell(int(0), chosen.open(&common.grid, [int(1), int(2)])),
             Op::Step => chosen.step(&common.grid, [int(0), int(1), int(2), int(3)]),
@@ -325,7 +341,8 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                     left_out: ints.at(spot(4)),
                     is_sorted,
                 };
-                let rest = search.run(chosen, int(0), (common.lists.len(), self.young, self.young_limit));
+                let limit = self.young_limit.min(MAX_WORDS.saturating_sub(common.lists.len()));
+                let rest = search.run(chosen, int(0), (common.lists.len(), self.young, limit));
                 return if rest.any() { Left::Singly(rest) } else { Left::Nothing };
             }
             _ => return unless(true),
@@ -377,7 +394,11 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
             }
             Counts::InARegister => {}
         }
-        chosen.draw(self.key, [out, self.ints.column(Column::NUMBER.index), counts, a, b], then);
+        chosen.draw(
+            self.outlook.common.keys[self.machine_id.index()],
+            [out, self.ints.column(Column::NUMBER.index), counts, a, b],
+            then,
+        );
         self.notes.will_read(Column::NUMBER, chosen.busy);
     }
 }

@@ -1,13 +1,14 @@
 //! The instructions that send something: to an agent, or to the host.
 
 use antics_compile::program::{
-    AgentId, EventId, MOST_REGS, MachineId, MessageOp, Parcel, Reg, Routine, Signature, Value,
+    AgentId, EventId, MOST_REGS, MachineId, MessageOp, Parcel, Reg, Routine, Signature, Type, Value,
 };
 
 use super::operations::Seen;
 use super::{Env, File};
 use crate::data::aside::Letter;
 use crate::data::post::Posted;
+use crate::data::tasks::Arguments;
 use crate::notes::Note;
 use crate::{Cause, Event};
 
@@ -18,21 +19,34 @@ fn letter<'p>(env: &mut impl Env<'p>, row: usize, event: EventId, words: Vec<i32
     let types = env.program().events[event.index()].types();
     let payload = Parcel::pack(types, words, &Seen(env), MAX_PARCEL).ok_or(Cause::ListsFull)?;
     let letter = Letter { event: Some(event), name: None, sender: env.sender(row), payload };
-    env.count_posts(letter.weight())?;
+    env.count_posts(row, letter.weight())?;
     Ok(letter)
 }
 
-fn arguments<'p>(env: &mut impl Env<'p>, signature: &Signature, words: &[i32]) -> Result<Vec<Value>, Cause> {
-    let has_lists = signature.types().any(|ty| ty.lists().next().is_some());
-    let size = match has_lists {
-        true => Parcel::pack(signature.types(), words.to_vec(), &Seen(env), MAX_PARCEL)
-            .ok_or(Cause::ListsFull)?
-            .size(),
-        false => words.len(),
+/// The arguments of a command or task: for the host, and as they are kept.
+fn arguments<'p>(
+    env: &mut impl Env<'p>,
+    row: usize,
+    signature: &Signature,
+    read: impl FnOnce(&mut Vec<i32>),
+) -> Result<(Vec<Value>, Arguments), Cause> {
+    let mut words = std::mem::take(env.scratch());
+    words.clear();
+    read(&mut words);
+    let has_lists = signature.types().any(Type::has_lists);
+    let (size, kept) = match Arguments::plain(&words).filter(|_| !has_lists) {
+        Some(plain) => (words.len(), plain),
+        None => {
+            let parcel = Parcel::pack(signature.types(), words.clone(), &Seen(env), MAX_PARCEL)
+                .ok_or(Cause::ListsFull)?;
+            (parcel.size(), Arguments::Packed(parcel.into()))
+        }
     };
     // As a value for the host, a word takes more room than in a parcel.
-    env.count_posts(1 + size / 8)?;
-    Ok(env.program().read_all(&signature.fields, words, &Seen(env)))
+    env.count_posts(row, 1 + size / 8)?;
+    let values = env.program().read_all(&signature.fields, &words, &Seen(env));
+    *env.scratch() = words;
+    Ok((values, kept))
 }
 
 #[inline(never)]
@@ -77,22 +91,22 @@ pub fn execute<'p>(
             return Ok(());
         }
         MessageOp::Cancel(event) => {
-            env.count_posts(1)?;
+            env.count_posts(row, 1)?;
             Note::Cancel(env.sender(row), event)
         }
         MessageOp::Command { call, operands } => {
-            let arguments = arguments(env, &program.calls[call.index()], &file.operands(routine, operands))?;
-            Note::Event(Event::Command { call, arguments })
+            let read = |words: &mut _| file.read(&routine.operands[operands as usize], words);
+            Note::Event(Event::Command {
+                call,
+                arguments: arguments(env, row, &program.calls[call.index()], read)?.0,
+            })
         }
         MessageOp::Start { site, operands } => {
             let signature = &program.calls[machine.task_sites[site as usize].task.index()];
-            let words = file.operands(routine, operands);
-            let values = arguments(env, signature, &words)?;
-            Note::Start(
-                site,
-                values,
-                Parcel::pack(signature.types(), words, &Seen(env), MAX_PARCEL).ok_or(Cause::ListsFull)?,
-            )
+            let (values, kept) = arguments(env, row, signature, |words| {
+                file.read(&routine.operands[operands as usize], words)
+            })?;
+            Note::Start(site, values, kept)
         }
         MessageOp::Abort { site } => Note::Abort(site),
     };

@@ -5,6 +5,7 @@
 mod arithmetic;
 pub mod batch;
 mod dispatch;
+mod gathers;
 mod kernels;
 pub mod lookahead;
 pub mod messages;
@@ -28,6 +29,7 @@ use antics_compile::program::{
 
 use antics_grid::Paths;
 
+use self::operations::Near;
 use crate::crowd::Crowd;
 use crate::data::Common;
 use crate::data::chunk::Chunk;
@@ -51,6 +53,7 @@ pub trait Env<'p> {
     /// The chunk of the agents that are running it.
     fn own(&self) -> &Chunk;
     fn own_mut(&mut self) -> &mut Chunk;
+    fn near(&mut self, row: usize) -> Near<'_>;
     fn world(&self) -> &Chunk;
     fn others(&self, machine: MachineId) -> &Population;
     fn common(&self) -> &Common;
@@ -74,7 +77,7 @@ pub trait Env<'p> {
     fn tally(&mut self, state: StateId, change: i32);
     fn note(&mut self, row: usize, note: Note) -> Result<(), Cause>;
     /// Counts more things that are queued, sent or printed, unless there are too many.
-    fn count_posts(&mut self, count: usize) -> Result<(), Cause>;
+    fn count_posts(&mut self, row: usize, count: usize) -> Result<(), Cause>;
     /// Only apart: queues a routine for the agent's turn.
     fn defer(&mut self, row: usize, routine: RoutineId, inputs: impl FnOnce(&mut Vec<i32>));
     /// Only apart: the agent's Decide goes on in its turn.

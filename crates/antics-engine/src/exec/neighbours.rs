@@ -1,19 +1,22 @@
 //! The kernel that finds agents round a cell. It tests eight of a crowd's members at once, with no branch on any.
 
-use antics_compile::program::LIST_HEADER;
-use antics_grid::Grid;
-use fearless_simd::i32x8;
-use fearless_simd::prelude::*;
+use std::ops::Range;
 
-use super::kernels::Chosen;
+use antics_compile::program::LIST_HEADER;
+use antics_grid::{Grid, MAX_SIDE};
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, i32x8};
+
+use super::kernels::{Chosen, octet_of};
 use super::simd::{OCTET, prefetch};
+use super::terrain::are_within;
 use super::vectors::Operand;
 use crate::crowd::Crowd;
 use crate::data::selection::{LANES, Selection, lanes};
 use crate::disc::Reach;
 
 /// The young arena is lengthened by at least so many words at a time.
-const GROWTH: usize = 1024;
+const GROWTH: usize = 256;
 
 pub struct Search<'a> {
     /// It has no latecomers.
@@ -25,9 +28,36 @@ pub struct Search<'a> {
     pub is_sorted: bool,
 }
 
+/// The squares of the crowd that eight agents search.
+struct Squares {
+    /// The index of the top left one, how many there are across, and the index of the bottom left one.
+    first: [i32; OCTET],
+    across: [i32; OCTET],
+    last: [i32; OCTET],
+    /// A bit for each agent that stands on the grid, and whose search crosses no seam.
+    plain: u64,
+}
+
 impl Search<'_> {
+    /// As [`Reach::square`].
+    #[inline(always)]
+    fn squares<S: Simd>(&self, x: i32x8<S>, y: i32x8<S>, reach: i32) -> Squares {
+        let (size, (shift, across)) = ([self.grid.width(), self.grid.height()], self.crowd.shape());
+        let margin = if self.grid.wraps() { reach } else { 0 };
+        let plain =
+            are_within([[margin; 2], [(size[0] - 2 * margin).max(0), (size[1] - 2 * margin).max(0)]], x, y);
+        let (left, right) = ((x - reach).max(0) >> shift, (x + reach).min(size[0] - 1) >> shift);
+        let (top, bottom) = ((y - reach).max(0) >> shift, (y + reach).min(size[1] - 1) >> shift);
+        Squares {
+            first: (top * across + left).to_array(),
+            across: (right - left + 1).to_array(),
+            last: (bottom * across + left).to_array(),
+            plain: plain.to_bitmask(),
+        }
+    }
+
     /// Makes each a list in the young arena, whose handles start at `base`. Gives those that it leaves to the general
-    /// definition: near the seam of a grid that wraps, off the grid, or short of memory.
+    /// definition: near the seam of a grid that wraps, off the grid, with a radius of their own, or short of memory.
     #[inline(always)]
     pub fn run<S: Simd, const WORDS: usize, const N: usize>(
         &self,
@@ -35,67 +65,111 @@ impl Search<'_> {
         out: Operand<i32>,
         (base, young, limit): (usize, &mut Vec<i32>, usize),
     ) -> Selection<WORDS> {
-        let (mut rest, mut end, mut last) = (Selection::default(), young.len(), (0.0, Reach::new(0.0)));
-        let (simd, crowd, sorted) = (chosen.simd, self.crowd, self.crowd.sorted());
-        let places = i32x8::from_fn(simd, |lane| lane as i32);
-        for (word, selected) in chosen.words() {
+        let (simd, first_row) = (chosen.simd, chosen.lanes.first_from(0).unwrap_or(0));
+        let radius = self.radius.block::<N>(first_row / LANES).lane(first_row % LANES).get();
+        let Some(reach) = Reach::new(radius) else { return chosen.lanes };
+        let alike = chosen.filter(
+            [self.radius; 2],
+            #[inline(always)]
+            |own, _| own.simd_eq(radius).to_bitmask(),
+        );
+        let (mut rest, mut end) = (chosen.lanes & !alike, young.len());
+        let (starts, sorted, (_, pitch)) = (self.crowd.starts(), self.crowd.sorted(), self.crowd.shape());
+        let (cells, beyond) = (reach.cells.min(MAX_SIDE), reach.limit.min(i32::MAX as u64 - 1) as i32 + 1);
+        for (word, _) in chosen.words() {
             let (x, y) = (self.cell[0].block::<N>(word), self.cell[1].block::<N>(word));
-            let (out, radius, left_out) =
-                (out.block::<N>(word), self.radius.block::<N>(word), self.left_out.block::<N>(word));
-            if WORDS > 1 && crowd.is_large() {
-                lanes(selected)
-                    .for_each(|lane| prefetch(crowd.start_near([x.lane(lane).get(), y.lane(lane).get()])));
-                lanes(selected).for_each(|lane| crowd.fetch_near([x.lane(lane).get(), y.lane(lane).get()]));
+            let (out, left_out) = (out.block::<N>(word), self.left_out.block::<N>(word));
+            // A wider search has enough to do for its loads to overlap.
+            if WORDS > 1 && self.crowd.is_large() && cells == 0 {
+                let cell = |lane| [x.lane(lane).get(), y.lane(lane).get()];
+                lanes(alike.0[word]).for_each(|lane| prefetch(self.crowd.start_near(cell(lane))));
+                lanes(alike.0[word]).for_each(|lane| self.crowd.fetch_near(cell(lane)));
             }
-            'agents: for lane in lanes(selected) {
-                let (cell, radius) = ([x.lane(lane).get(), y.lane(lane).get()], radius.lane(lane).get());
-                if radius != last.0 {
-                    last = (radius, Reach::new(radius));
-                }
-                let Some((reach, [left, top, right, bottom])) =
-                    last.1.and_then(|reach| Some((reach, reach.square(self.grid, cell)?)))
-                else {
-                    rest.insert(word * LANES + lane);
-                    continue;
-                };
-                let (first, limit_squared) = (end + LIST_HEADER, reach.limit.min(i32::MAX as u64 - 1) as i32);
-                let mut past = first;
-                for row in crowd.square_of(top)..crowd.square_of(bottom) + 1 {
-                    let run = crowd.run(row, crowd.square_of(left), crowd.square_of(right));
-                    let needed = past + run.len() + OCTET;
-                    if needed > young.len() {
-                        if needed + GROWTH > limit {
-                            rest.insert(word * LANES + lane);
-                            continue 'agents;
-                        }
-                        young.resize(needed + GROWTH, 0);
+            for octet in 0..N {
+                let (x, y, selected) =
+                    (x.load(simd, octet), y.load(simd, octet), octet_of(alike.0[word], octet) & 0xff);
+                let squares = self.squares(x, y, cells);
+                let (centres, left_out) = (((y << 16) | x).to_array(), left_out.load(simd, octet).to_array());
+                let mut undone = selected & !squares.plain;
+                for lane in lanes(selected & squares.plain).map(|lane| lane % OCTET) {
+                    let (first, across) =
+                        (squares.first[lane] as u32 as usize, squares.across[lane] as u32 as usize);
+                    let last = squares.last[lane] as u32 as usize;
+                    let mut sieve = Sieve {
+                        centre: i32x8::splat(simd, centres[lane]),
+                        beyond,
+                        left_out: left_out[lane],
+                        end: end + LIST_HEADER,
+                    };
+                    let mut square = first;
+                    while square <= last
+                        && sieve.add(sorted, starts[square]..starts[square + across], young, limit)
+                    {
+                        square += pitch as u32 as usize;
                     }
-                    let mut at = run.start;
-                    loop {
-                        let [cells, numbers, seats] = sorted.map(
-                            #[inline(always)]
-                            |column| i32x8::from_slice(simd, &column[at..at + OCTET]),
-                        );
-                        let (dx, dy) = ((cells & 0xffff) - cell[0], (cells >> 16) - cell[1]);
-                        let is_found = (dx * dx + dy * dy).simd_lt(limit_squared + 1)
-                            & places.simd_lt((run.end - at) as i32)
-                            & !numbers.simd_eq(left_out.lane(lane).get());
-                        seats.compress(is_found).store_slice(&mut young[past..past + OCTET]);
-                        (past, at) = (past + is_found.to_bitmask().count_ones() as usize, at + OCTET);
-                        if at >= run.end {
-                            break;
-                        }
+                    if square <= last {
+                        undone |= 1 << lane;
+                        continue;
                     }
+                    let list = &mut young[end..sieve.end];
+                    (list[1], list[0]) = (0, (list.len() - LIST_HEADER) as i32);
+                    if self.is_sorted && list.len() > LIST_HEADER + 1 {
+                        list[LIST_HEADER..].sort_unstable();
+                    }
+                    out.lane(octet * OCTET + lane).set((base + end) as i32);
+                    end = sieve.end;
                 }
-                if self.is_sorted && past > first + 1 {
-                    young[first..past].sort_unstable();
-                }
-                young[end..first].copy_from_slice(&[(past - first) as i32, 0]);
-                out.lane(lane).set((base + end) as i32);
-                end = past;
+                rest.0[word] |= undone << (octet * OCTET);
             }
         }
         young.truncate(end);
         rest
     }
+}
+
+/// One agent's search.
+struct Sieve<S: Simd> {
+    /// Packed, as the crowd's cells are.
+    centre: i32x8<S>,
+    /// The least square of a distance that is too far.
+    beyond: i32,
+    left_out: i32,
+    /// Where its list ends so far.
+    end: usize,
+}
+
+impl<S: Simd> Sieve<S> {
+    /// Gives whether there was room.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        [cells, numbers, seats]: [&[i32]; 3],
+        run: Range<u32>,
+        young: &mut Vec<i32>,
+        limit: usize,
+    ) -> bool {
+        let (simd, mut at) = (self.centre.simd, run.start as usize);
+        loop {
+            if self.end + OCTET > young.len() && !grow(young, limit) {
+                return false;
+            }
+            let load = |column: &[i32]| i32x8::from_slice(simd, &column[at..at + OCTET]);
+            let way = load(cells).bitcast::<i16x16<S>>() - self.centre.bitcast::<i16x16<S>>();
+            let is_in_run = i32x8::from_fn(simd, |lane| lane as i32).simd_lt(run.end as i32 - at as i32);
+            let is_found = way.pairwise_dot_product(way).simd_lt(self.beyond)
+                & is_in_run
+                & !load(numbers).simd_eq(self.left_out);
+            load(seats).compress(is_found).store_slice(&mut young[self.end..self.end + OCTET]);
+            (self.end, at) = (self.end + is_found.to_bitmask().count_ones() as usize, at + OCTET);
+            if at >= run.end as usize {
+                return true;
+            }
+        }
+    }
+}
+
+#[cold]
+fn grow(young: &mut Vec<i32>, limit: usize) -> bool {
+    let length = young.len() + GROWTH;
+    (length <= limit).then(|| young.resize(length, 0)).is_some()
 }

@@ -1,11 +1,12 @@
 //! What each instruction does, for one agent.
 
 use antics_compile::program::{
-    AgentId, Class, Column, Instruction, MachineId, MathsError, Memory, Op, Reg, Routine, StateId,
+    AgentId, Class, Column, Instruction, Machine, MachineId, MathsError, Memory, Op, Reg, Routine, StateId,
     float_from_words, float_to_words, improves, roll, spread, text_of, truncate,
 };
 
 use super::{Env, File};
+use crate::data::Common;
 use crate::data::chunk::Chunk;
 use crate::data::lists::items_in;
 use crate::data::plane::Plane;
@@ -55,13 +56,32 @@ fn set_cell(file: &mut impl File, [x, y]: [Reg; 2], cell: [i32; 2]) {
     file.set_int(y, cell[1]);
 }
 
-/// The agent's next 32 random bits.
-#[inline(always)]
-pub fn draw<'p>(env: &mut impl Env<'p>, row: usize) -> i32 {
-    let (key, own) = (env.common().keys[env.machine_id().index()], env.own_mut());
-    let draws = own.int(Column::DRAWS, row);
-    own.set_draws(row, draws.wrapping_add(1));
-    key.draw(own.number(row), draws)
+/// The agent that runs an instruction, and what it can see without asking.
+pub struct Near<'a> {
+    pub own: &'a mut Chunk,
+    pub row: usize,
+    pub common: &'a Common,
+    pub machine_id: MachineId,
+    pub machine: &'a Machine,
+}
+
+impl Near<'_> {
+    /// The agent's next 32 random bits.
+    #[inline(always)]
+    pub fn draw(&mut self) -> i32 {
+        let draws = self.own.int(Column::DRAWS, self.row);
+        self.own.set_draws(self.row, draws.wrapping_add(1));
+        self.common.keys[self.machine_id.index()].draw(self.own.number(self.row), draws)
+    }
+}
+
+/// What comes after an instruction.
+pub enum Flow {
+    Next,
+    Jump(u32),
+    Fault(Cause),
+    /// It has not run: it is one for [`execute_far`].
+    Far,
 }
 
 /// Gives where to jump, if the instruction jumps.
@@ -73,59 +93,123 @@ pub fn execute<'p>(
     env: &mut impl Env<'p>,
     row: usize,
 ) -> Result<Option<u32>, Cause> {
-    let [out, a, b, c, d] = instruction.regs;
+    match execute_near(instruction, file, &mut env.near(row)) {
+        Flow::Next => Ok(None),
+        Flow::Jump(to) => Ok(Some(to)),
+        Flow::Fault(cause) => Err(cause),
+        Flow::Far => execute_far(instruction, routine, file, env, row).map(|()| None),
+    }
+}
+
+/// Most instructions need no more than this, which a run of them can find once.
+#[inline(always)]
+pub fn execute_near(instruction: &Instruction, file: &mut impl File, near: &mut Near) -> Flow {
+    let ([out, a, b, c, d], Near { common, row, .. }) = (&instruction.regs, &*near);
+    let (common, row, grid) = (*common, *row, &common.grid);
+    let jump_if = |jumps: bool, to: u32| if jumps { Flow::Jump(to) } else { Flow::Next };
     match instruction.op {
-        Op::Int(op) => match op.apply(file.int(a), file.int(b)) {
-            (value, false) => file.set_int(out, value),
-            _ => return Err(Cause::Maths(op.error(file.int(b)))),
+        Op::Int(op) => match op.apply(file.int(*a), file.int(*b)) {
+            (value, false) => file.set_int(*out, value),
+            _ => return Flow::Fault(Cause::Maths(op.error(file.int(*b)))),
         },
-        Op::Float(op) => match op.apply(file.float(a), file.float(b)) {
-            (value, false) => file.set_float(out, value),
-            _ => return Err(Cause::Maths(MathsError::DivisionByZero)),
+        Op::Float(op) => match op.apply(file.float(*a), file.float(*b)) {
+            (value, false) => file.set_float(*out, value),
+            _ => return Flow::Fault(Cause::Maths(MathsError::DivisionByZero)),
         },
-        Op::Compare(comparison) => file.set_int(out, comparison.holds(file.float(a), file.float(b)).into()),
-        Op::ToFloat => file.set_float(out, file.int(a).into()),
-        Op::ToInt => match truncate(file.float(a)) {
-            (value, false) => file.set_int(out, value),
-            _ => return Err(Cause::NotAnInt),
+        Op::Compare(comparison) => {
+            file.set_int(*out, comparison.holds(file.float(*a), file.float(*b)).into())
+        }
+        Op::ToFloat => file.set_float(*out, file.int(*a).into()),
+        Op::ToInt => match truncate(file.float(*a)) {
+            (value, false) => file.set_int(*out, value),
+            _ => return Flow::Fault(Cause::NotAnInt),
         },
-        Op::Copy(class) | Op::Set(class) => copy(class, file, out, a),
-        Op::Select(class) => copy(class, file, out, if file.int(a) != 0 { b } else { c }),
-        Op::Increase => file.set_int(out, file.int(out).wrapping_add(file.int(a))),
-        Op::Spread(to) => match spread([file.int(a), file.int(b)], [file.int(c), file.int(d)]) {
-            Some(spread) => file.set_int(out, spread),
-            None => return Ok(Some(to)),
+        Op::Copy(class) | Op::Set(class) => copy(class, file, *out, *a),
+        Op::Select(class) => copy(class, file, *out, if file.int(*a) != 0 { *b } else { *c }),
+        Op::Increase => file.set_int(*out, file.int(*out).wrapping_add(file.int(*a))),
+        Op::Spread(to) => match spread([file.int(*a), file.int(*b)], [file.int(*c), file.int(*d)]) {
+            Some(spread) => file.set_int(*out, spread),
+            None => return Flow::Jump(to),
         },
         Op::Improve { class, wants_least } => {
             let is_better = match class {
-                Class::Int => improves(wants_least, (file.int(out), file.int(a)), file.int(b)),
-                Class::Float => improves(wants_least, (file.float(out), file.int(a)), file.float(b)),
+                Class::Int => improves(wants_least, (file.int(*out), file.int(*a)), file.int(*b)),
+                Class::Float => improves(wants_least, (file.float(*out), file.int(*a)), file.float(*b)),
             };
             if is_better {
-                copy(class, file, out, b);
-                copy(Class::Int, file, a, c);
+                copy(class, file, *out, *b);
+                copy(Class::Int, file, *a, *c);
             }
         }
 
-        Op::Jump(to) => return Ok(Some(to)),
-        Op::Unless(comparison, to) => {
-            return Ok((!comparison.holds(file.int(out), file.int(a))).then_some(to));
-        }
+        Op::Jump(to) => return Flow::Jump(to),
+        Op::Unless(comparison, to) => return jump_if(!comparison.holds(file.int(*out), file.int(*a)), to),
         Op::IfFloats(comparison, sense, to) => {
-            return Ok((comparison.holds(file.float(out), file.float(a)) == sense).then_some(to));
+            return jump_if(comparison.holds(file.float(*out), file.float(*a)) == sense, to);
         }
-        Op::IfOpen(sense, to) => {
-            return Ok((env.common().grid.is_open([file.int(out), file.int(a)]) == sense).then_some(to));
-        }
-        Op::UnlessIn(state, to) => return Ok((!env.own().is_in(row, env.machine(), state)).then_some(to)),
-        Op::Loop(_) if file.int(out) == 0 => return Err(Cause::TooManyPasses),
+        Op::IfOpen(sense, to) => return jump_if(grid.is_open([file.int(*out), file.int(*a)]) == sense, to),
+        Op::UnlessIn(state, to) => return jump_if(!near.own.is_in(row, near.machine, state), to),
+        Op::Loop(_) if file.int(*out) == 0 => return Flow::Fault(Cause::TooManyPasses),
         Op::Loop(to) => {
-            file.set_int(out, file.int(out) - 1);
-            return Ok(Some(to));
+            file.set_int(*out, file.int(*out) - 1);
+            return Flow::Jump(to);
         }
 
-        Op::Load(column) => load(env.own(), row, column, file, out),
-        Op::Store(column) => store(env.own_mut(), row, column, file, out),
+        Op::Load(column) => load(near.own, row, column, file, *out),
+        Op::Store(column) => store(near.own, row, column, file, *out),
+        Op::Born(machine) => file.set_int(*out, common.tally(machine, StateId::ROOT).entries as i32),
+        Op::Count(machine, state) => file.set_int(*out, common.tally(machine, state).now as i32),
+        Op::Now => file.set_int(*out, common.now),
+        Op::Draw => file.set_int(*out, near.draw()),
+        Op::Roll => match roll(near.draw(), file.int(*a), file.int(*b)) {
+            (value, false) => file.set_int(*out, value),
+            _ => return Flow::Fault(Cause::Maths(MathsError::EmptyRange)),
+        },
+
+        Op::Size => set_cell(file, [*out, *a], [grid.width(), grid.height()]),
+        Op::CountTiles => file.set_int(*out, grid.count(file.int(*a) as u8) as i32),
+        Op::Here => file.set_int(*out, grid.tile(near.own.pos(row)).into()),
+        Op::TileAt => {
+            let cell = [file.int(*a), file.int(*b)];
+            let Some(tile) = grid.tile_at(cell) else { return Flow::Fault(Cause::OffGrid(cell)) };
+            file.set_int(*out, tile.into());
+        }
+        Op::Open => file.set_int(*out, grid.is_open([file.int(*a), file.int(*b)]).into()),
+        Op::Step => set_cell(
+            file,
+            [*out, *a],
+            grid.step([file.int(*out), file.int(*a)], [file.int(*b), file.int(*c)]),
+        ),
+        Op::Confine => {
+            let cell = [file.int(*out), file.int(*a)];
+            let Some(confined) = grid.confine(cell) else { return Flow::Fault(Cause::OffGrid(cell)) };
+            set_cell(file, [*out, *a], confined);
+        }
+        Op::Plane(id, class) => {
+            let index = Plane::index(grid, [file.int(*a), file.int(*b)]);
+            let value = index.map_or(0.0, |index| common.planes[id.index()].values[index]);
+            if class == Class::Float {
+                file.set_float(*out, value)
+            } else {
+                file.set_int(*out, Plane::whole(value))
+            }
+        }
+        _ => return Flow::Far,
+    }
+    Flow::Next
+}
+
+/// The instructions that reach other agents, lists, or the host. None of them jumps.
+#[inline(always)]
+pub fn execute_far<'p>(
+    instruction: &Instruction,
+    routine: &Routine,
+    file: &mut impl File,
+    env: &mut impl Env<'p>,
+    row: usize,
+) -> Result<(), Cause> {
+    let [out, a, ..] = instruction.regs;
+    match instruction.op {
         Op::LoadWorld(column) => load(env.world(), 0, column, file, out),
         Op::LoadOther(machine, column) => {
             let (others, number) = (env.others(machine), file.int(a));
@@ -144,40 +228,14 @@ pub fn execute<'p>(
             }));
         }
         Op::Next(machine) => file.set_int(out, env.others(machine).next(file.int(a)).unwrap_or(i32::MAX)),
-        Op::Born(machine) => file.set_int(out, env.common().tally(machine, StateId::ROOT).entries as i32),
-        Op::Count(machine, state) => file.set_int(out, env.common().tally(machine, state).now as i32),
         Op::Entries(machine, state) => {
             let entries = env.common().tally(machine, state).entries.try_into();
             file.set_int(out, entries.map_err(|_| Cause::Maths(MathsError::Overflow))?);
         }
-        Op::Now => file.set_int(out, env.common().now),
-        Op::Draw => file.set_int(out, draw(env, row)),
-        Op::Roll => match roll(draw(env, row), file.int(a), file.int(b)) {
-            (value, false) => file.set_int(out, value),
-            _ => return Err(Cause::Maths(MathsError::EmptyRange)),
-        },
-
-        Op::Size => set_cell(file, [out, a], [env.common().grid.width(), env.common().grid.height()]),
-        Op::CountTiles => file.set_int(out, env.common().grid.count(file.int(a) as u8) as i32),
-        Op::Here => file.set_int(out, env.common().grid.tile(env.own().pos(row)).into()),
-        Op::TileAt => {
-            let cell = [file.int(a), file.int(b)];
-            file.set_int(out, env.common().grid.tile_at(cell).ok_or(Cause::OffGrid(cell))?.into());
-        }
-        Op::Open => file.set_int(out, env.common().grid.is_open([file.int(a), file.int(b)]).into()),
-        Op::Step => set_cell(
-            file,
-            [out, a],
-            env.common().grid.step([file.int(out), file.int(a)], [file.int(b), file.int(c)]),
-        ),
-        Op::Confine => {
-            let cell = [file.int(out), file.int(a)];
-            set_cell(file, [out, a], env.common().grid.confine(cell).ok_or(Cause::OffGrid(cell))?);
-        }
         Op::Sift(sieve) => file.set_int(out, env.sift(sieve, file.int(a))),
 
         Op::Defer { routine: queued, operands } => {
-            env.count_posts(1)?;
+            env.count_posts(row, 1)?;
             env.defer(row, queued, |words| file.read(&routine.operands[operands as usize], words));
         }
         Op::Shared(_) | Op::Test(_) => env.share(instruction, routine, file, row)?,
@@ -188,16 +246,10 @@ pub fn execute<'p>(
             crate::why::probe(env, row, (of, ty), instruction, routine, || file.operands(routine, operands))
         }
         Op::Moved => env.note_move(row),
-        Op::Plane(id, class) => {
-            let (common, is_float) = (env.common(), class == Class::Float);
-            let value = Plane::index(&common.grid, [file.int(a), file.int(b)])
-                .map_or(0.0, |index| common.planes[id.index()].values[index]);
-            if is_float { file.set_float(out, value) } else { file.set_int(out, value as i32) }
-        }
         Op::Message(op) => super::messages::execute(op, instruction.regs, routine, file, env, row)?,
         _ => on_lists(instruction, routine, file, env, row)?,
     }
-    Ok(None)
+    Ok(())
 }
 
 #[inline(never)]
@@ -251,7 +303,7 @@ fn on_lists<'p>(
             env.lists().push_all(file.int(out), &shown.chars().map(|c| c as i32).collect::<Vec<_>>())?
         }
         Op::Print => {
-            env.count_posts(1 + Seen(env).items(file.int(out)).len() / 128)?;
+            env.count_posts(row, 1 + Seen(env).items(file.int(out)).len() / 128)?;
             env.report(row, Event::Print(text_of(Seen(env).items(file.int(out)))));
             return Ok(());
         }

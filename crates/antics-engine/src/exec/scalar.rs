@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use antics_compile::program::{Class, Column, REJECT, Reg, Registers, Routine, RoutineId, float_from_words};
 
-use super::operations::execute;
+use super::operations::{Flow, execute_far, execute_near};
 use super::{Env, File, Runner};
 use crate::data::chunk::Chunk;
 use crate::data::selection::Selection;
@@ -15,27 +15,39 @@ pub struct Scalars {
     floats: Vec<f64>,
 }
 
-impl File for Scalars {
-    #[inline(always)]
-    fn int(&self, reg: Reg) -> i32 {
-        self.ints[reg as usize]
-    }
-
-    #[inline(always)]
-    fn float(&self, reg: Reg) -> f64 {
-        self.floats[reg as usize]
-    }
-
-    #[inline(always)]
-    fn set_int(&mut self, reg: Reg, value: i32) {
-        self.ints[reg as usize] = value;
-    }
-
-    #[inline(always)]
-    fn set_float(&mut self, reg: Reg, value: f64) {
-        self.floats[reg as usize] = value;
-    }
+/// The same, where the optimiser can see that their places and lengths stay as they are.
+struct Slices<'a> {
+    ints: &'a mut [i32],
+    floats: &'a mut [f64],
 }
+
+macro_rules! files {
+    ($($ty:ty),*) => {$(
+        impl File for $ty {
+            #[inline(always)]
+            fn int(&self, reg: Reg) -> i32 {
+                self.ints[reg as usize]
+            }
+
+            #[inline(always)]
+            fn float(&self, reg: Reg) -> f64 {
+                self.floats[reg as usize]
+            }
+
+            #[inline(always)]
+            fn set_int(&mut self, reg: Reg, value: i32) {
+                self.ints[reg as usize] = value;
+            }
+
+            #[inline(always)]
+            fn set_float(&mut self, reg: Reg, value: f64) {
+                self.floats[reg as usize] = value;
+            }
+        }
+    )*};
+}
+
+files!(Scalars, Slices<'_>);
 
 impl Scalars {
     pub fn new(registers: &Registers) -> Scalars {
@@ -56,19 +68,34 @@ impl Scalars {
     }
 
     /// Whether the agent reaches the routine's end.
+    #[inline(never)]
     pub fn run<'p>(&mut self, routine: &Routine, env: &mut impl Env<'p>, row: usize) -> bool {
-        let mut at = 0;
-        while let Some(instruction) = routine.code.get(at) {
-            match execute(instruction, routine, self, env, row) {
-                Ok(None) => at += 1,
-                Ok(Some(to)) => at = to as usize,
-                Err(cause) => {
-                    env.fault(row, routine.spans[at], cause);
-                    return false;
+        let (mut at, file) = (0, &mut Slices { ints: &mut self.ints, floats: &mut self.floats });
+        loop {
+            let near = &mut env.near(row);
+            let outcome = loop {
+                let Some(instruction) = routine.code.get(at) else { return at != REJECT as usize };
+                match execute_near(instruction, file, near) {
+                    Flow::Next => at += 1,
+                    Flow::Jump(to) => at = to as usize,
+                    Flow::Fault(cause) => break Err(cause),
+                    Flow::Far => {
+                        break execute_far(
+                            instruction,
+                            routine,
+                            &mut Slices { ints: file.ints, floats: file.floats },
+                            env,
+                            row,
+                        );
+                    }
                 }
+            };
+            if let Err(cause) = outcome {
+                env.fault(row, routine.spans[at], cause);
+                return false;
             }
+            at += 1;
         }
-        at != REJECT as usize
     }
 }
 
@@ -116,6 +143,7 @@ impl<'p, E: Env<'p>> Runner<'p> for One<'_, E> {
         flag(self.env.own()).contains(self.row)
     }
 
+    #[inline(always)]
     fn run(&mut self, routine: RoutineId, lanes: bool) -> bool {
         lanes && self.file.run(self.env.program().routine(routine), self.env, self.row)
     }

@@ -24,7 +24,7 @@ fn indices<S: Simd>(grid: &Grid, x: i32x8<S>, y: i32x8<S>) -> i32x8<S> {
 
 /// For a rectangle's first cell and size.
 #[inline(always)]
-fn are_within<S: Simd>([first, size]: [Cell; 2], x: i32x8<S>, y: i32x8<S>) -> mask32x8<S> {
+pub fn are_within<S: Simd>([first, size]: [Cell; 2], x: i32x8<S>, y: i32x8<S>) -> mask32x8<S> {
     // As in `Chosen::within`, signed comparisons are the ones that AVX2 has.
     (x + i32::MIN.wrapping_sub(first[0])).simd_lt(i32::MIN + size[0])
         & (y + i32::MIN.wrapping_sub(first[1])).simd_lt(i32::MIN + size[1])
@@ -72,7 +72,7 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
             for octet in 0..N {
                 out.store::<S>(octet, indices(grid, x.load(simd, octet), y.load(simd, octet)) & last as i32);
             }
-            if tiles.len() > NEAR_TILES {
+            if tiles.len() > NEAR_TILES && *crate::KNOBS & 2 == 0 {
                 (0..N * OCTET).for_each(|lane| {
                     prefetch(tiles.as_ptr().wrapping_add(out.lane(lane).get() as u32 as usize))
                 });

@@ -6,6 +6,7 @@ use antics_compile::program::{Bank, Class, Reg, Registers, Spot};
 use fearless_simd::prelude::*;
 
 use super::File;
+use super::batch::WIDE;
 use super::simd::{Element, OCTET};
 use crate::data::chunk::Chunk;
 use crate::data::selection::LANES;
@@ -40,111 +41,153 @@ impl<'a, T: Element, const N: usize> Block<'a, T, N> {
 #[derive(Clone, Copy)]
 pub struct Operand<'a, T> {
     bank: &'a [Cell<[T; OCTET]>],
-    first: usize,
+    first: u32,
     /// How many octets apart its blocks are.
-    pace: usize,
+    pace: u32,
 }
 
 impl<'a, T> Operand<'a, T> {
     #[inline(always)]
-    pub fn new(Octets { all, stride }: Octets<'a, T>, index: usize, is_uniform: bool) -> Self {
-        Operand { bank: all, first: index * stride, pace: if is_uniform { 0 } else { LANES / OCTET } }
+    pub fn column(Octets { all, stride }: Octets<'a, T>, index: u32) -> Self {
+        Operand { bank: all, first: index * stride, pace: WIDE as u32 }
     }
 
     #[inline(always)]
     pub fn block<const N: usize>(self, word: usize) -> Block<'a, T, N> {
-        let first = (self.first + word * self.pace) as u32 as usize;
+        let first = (self.first + word as u32 * self.pace) as usize;
         Block(self.bank[first..first + N].try_into().expect("it has that length"))
     }
 }
 
-/// Everywhere that an operand of one class may lie, in the order of [`Bank`].
-pub struct Banks<'a, T>([Octets<'a, T>; 5]);
+/// Where a bank's values start, how far apart they are, and how far apart the blocks of each: in octets.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Layout {
+    first: u32,
+    stride: u32,
+    pace: u32,
+}
+
+/// Everywhere that an operand of one class may lie.
+pub struct Banks<'a, T> {
+    own: &'a [Cell<[T; OCTET]>],
+    layouts: &'a [Layout; 5],
+    columns: Octets<'a, T>,
+}
 
 impl<'a, T: Copy> Banks<'a, T> {
     #[inline(always)]
     pub fn at(&self, Spot { bank, index, .. }: Spot) -> Operand<'a, T> {
-        Operand::new(self.0[bank as usize], index as usize, matches!(bank, Bank::Uniform | Bank::Constants))
+        if bank == Bank::Columns { self.column(index) } else { self.within(bank, index) }
+    }
+
+    #[inline(always)]
+    fn within(&self, bank: Bank, index: u32) -> Operand<'a, T> {
+        let Layout { first, stride, pace } = self.layouts[bank as usize];
+        Operand { bank: self.own, first: first + index * stride, pace }
     }
 
     #[inline(always)]
     pub fn column(&self, index: u32) -> Operand<'a, T> {
-        Operand::new(self.0[Bank::Columns as usize], index as usize, false)
+        Operand::column(self.columns, index)
     }
 
-    /// One of the columns of [`Side::extras`].
     #[inline(always)]
-    pub fn extra(&self, index: usize) -> Operand<'a, T> {
-        Operand::new(self.0[Bank::Underfoot as usize], index, false)
+    pub fn extra(&self, index: u32) -> Operand<'a, T> {
+        self.within(Bank::Underfoot, index)
     }
 }
 
-/// The int `extras`: the tile under each agent that has asked; counts of draws that are in use; and those as a rule
-/// found them.
-pub const UNDERFOOT: usize = 0;
-pub const COUNTS: usize = 1;
-pub const NOTED_COUNTS: usize = 2;
+/// The int registers that no routine names: the tile under each agent that has asked; counts of draws that are in use;
+/// and those as a rule found them.
+pub const UNDERFOOT: u32 = 0;
+pub const COUNTS: u32 = 1;
+pub const NOTED_COUNTS: u32 = 2;
 
-/// The registers and constants of one class.
+/// The constants of one class, a block for each, and then its registers.
 pub struct Side<T> {
-    pub registers: Slab<T>,
-    /// One block for each.
-    constants: Slab<T>,
-    pub extras: Slab<T>,
+    /// They are its one column.
+    values: Slab<T>,
+    /// For each [`Bank`].
+    layouts: [Layout; 5],
+    constants: Vec<T>,
+    extras: u32,
+    registers: u32,
 }
 
 impl<T: Copy + Default> Side<T> {
-    fn new(constants: &[T], registers: usize, extras: usize) -> Side<T> {
-        let mut blocks = Slab::new(constants.len(), LANES);
-        blocks.each_mut().zip(constants).for_each(|(block, &constant)| block.fill(constant));
-        Side { registers: Slab::new(registers, 0), constants: blocks, extras: Slab::new(extras, 0) }
+    fn new(constants: &[T], registers: usize, extras: u32) -> Side<T> {
+        let (values, layouts) = Default::default();
+        Side { values, layouts, constants: constants.to_vec(), extras, registers: registers as u32 }
     }
 
     #[inline(always)]
     pub fn banks<'a>(&'a mut self, columns: &'a mut Slab<T>) -> Banks<'a, T> {
-        let registers = self.registers.octets();
-        Banks([registers, registers, self.constants.octets(), columns.octets(), self.extras.octets()])
+        Banks { own: self.values.octets().all, layouts: &self.layouts, columns: columns.octets() }
     }
 
+    /// What the registers held is lost.
     fn make_room(&mut self, rows: usize) {
-        self.registers.make_room(rows);
-        self.extras.make_room(rows);
+        // As in a slab, registers a whole page apart would fall on the same few lines of the cache.
+        let (block, stride) = (WIDE as u32, (rows / OCTET + if rows > LANES { 2 } else { 0 }) as u32);
+        let extras = Layout { first: self.constants.len() as u32 * block, stride, pace: block };
+        let registers = Layout { first: extras.first + self.extras * stride, ..extras };
+        let constants = Layout { first: 0, stride: block, pace: 0 };
+        self.layouts = [registers, Layout { pace: 0, ..registers }, constants, Layout::default(), extras];
+        self.values = Slab::new(1, (registers.first + self.registers * stride) as usize * OCTET);
+        self.values[0]
+            .chunks_mut(LANES)
+            .zip(&self.constants)
+            .for_each(|(block, &constant)| block.fill(constant));
     }
 
-    /// A register, by the number that the scalar path has for it.
+    #[inline(always)]
+    fn place(&self, bank: Bank, index: u32) -> usize {
+        let Layout { first, stride, .. } = self.layouts[bank as usize];
+        (first + index * stride) as usize * OCTET
+    }
+
+    /// A register from its first row on, by the number that the scalar path has for it.
+    #[inline(always)]
     pub fn register(&mut self, reg: Reg) -> &mut [T] {
-        &mut self.registers[reg as usize - self.constants.columns()]
+        let first = self.place(Bank::Registers, reg - self.constants.len() as Reg);
+        &mut self.values[0][first..]
+    }
+
+    #[inline(always)]
+    pub fn extra(&mut self, index: u32) -> &mut [T] {
+        let first = self.place(Bank::Underfoot, index);
+        &mut self.values[0][first..]
     }
 
     /// Puts one row's value into the register that it would have on the scalar path.
     #[inline(always)]
-    fn fetch(&mut self, spot: Spot, reg: Reg, row: usize, columns: &Slab<T>) {
-        let value = match spot.bank {
-            Bank::Registers | Bank::Constants => return,
-            Bank::Uniform => self.registers.get(spot.index as usize, 0),
-            Bank::Columns => columns.get(spot.index as usize, row),
-            Bank::Underfoot => self.extras.get(UNDERFOOT, row),
+    fn fetch(&mut self, Spot { bank, index, .. }: Spot, reg: Reg, row: usize, columns: &Slab<T>) {
+        let value = match bank {
+            Bank::Columns => columns.get(index as usize, row),
+            _ => self.values.get(0, self.place(bank, index) + if bank == Bank::Uniform { 0 } else { row }),
         };
         self.set(reg, row, value);
     }
 
     #[inline(always)]
     fn get(&self, reg: Reg, row: usize) -> T {
-        match (reg as usize).checked_sub(self.constants.columns()) {
-            Some(index) => self.registers.get(index, row),
-            None => self.constants.get(reg as usize, 0),
+        match reg.checked_sub(self.constants.len() as Reg) {
+            Some(index) => self.values.get(0, self.place(Bank::Registers, index) + row),
+            None => self.constants[reg as usize],
         }
     }
 
     #[inline(always)]
     fn set(&mut self, reg: Reg, row: usize, value: T) {
-        self.registers.set(reg as usize - self.constants.columns(), row, value);
+        self.values.set(0, self.place(Bank::Registers, reg - self.constants.len() as Reg) + row, value);
     }
 }
 
 pub struct Vectors {
     pub ints: Side<i32>,
     pub floats: Side<f64>,
+    rows: usize,
 }
 
 impl Vectors {
@@ -152,14 +195,16 @@ impl Vectors {
         Vectors {
             ints: Side::new(&registers.int_constants, registers.ints, NOTED_COUNTS + 1),
             floats: Side::new(&registers.float_constants, registers.floats, 0),
+            rows: 0,
         }
     }
 
     #[inline]
     pub fn make_room(&mut self, rows: usize) {
-        if rows > self.ints.extras.rows() {
-            self.ints.make_room(rows);
-            self.floats.make_room(rows);
+        if rows > self.rows {
+            self.rows = rows.next_power_of_two().max(LANES);
+            self.ints.make_room(self.rows);
+            self.floats.make_room(self.rows);
         }
     }
 

@@ -4,7 +4,6 @@ use antics_compile::program::stride;
 use antics_grid::{Cell, Grid, Stride};
 
 use super::Env;
-use super::operations::draw;
 
 const SIDES: [Cell; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 /// How many moves a walker waits in a passage, for the one ahead to move on, before it looks for another way.
@@ -50,7 +49,7 @@ fn go_round<'p>(env: &mut impl Env<'p>, row: usize, usual: Cell, goal: Cell, wit
     match env.paths().detour(grid, from, goal, within) {
         // Two that meet would dodge in step for ever, so one move aside in four is left out.
         Stride::Step(round) if round != usual => {
-            if (draw(env, row) as u32) >> 30 == 0 {
+            if (env.near(row).draw() as u32) >> 30 == 0 {
                 from
             } else {
                 round
@@ -64,7 +63,7 @@ fn go_round<'p>(env: &mut impl Env<'p>, row: usize, usual: Cell, goal: Cell, wit
 
 /// Two that block each other in a door would wait for ever, so now and then one that is stuck steps to a free side.
 fn give_way<'p>(env: &mut impl Env<'p>, row: usize) -> Option<Cell> {
-    let bits = draw(env, row) as u32;
+    let bits = env.near(row).draw() as u32;
     let (grid, from) = (&env.common().grid, env.own().pos(row));
     // Half of the draws name no side.
     SIDES.get((bits >> 29) as usize).map(|&side| grid.step(from, side)).filter(|&to| grid.is_open(to))

@@ -10,7 +10,7 @@ use super::load::Loader;
 use crate::data::Data;
 use crate::data::aside::Letter;
 use crate::data::post::Posted;
-use crate::data::tasks::{Site, TaskId};
+use crate::data::tasks::{Arguments, Site, TaskId};
 
 impl Loader<'_> {
     pub fn event_name(&self, letter: &image::Letter) -> String {
@@ -128,7 +128,7 @@ impl Loader<'_> {
                     data,
                 )? {
                     data.common.tasks.end(site);
-                    data.common.tasks.insert(TaskId(saved.id), site, arguments);
+                    data.common.tasks.insert(TaskId(saved.id), site, Arguments::Packed(arguments.into()));
                     continue;
                 }
                 restart_tasks(data, agent, [task]);

@@ -70,7 +70,7 @@ pub fn image(program: &Program, data: &Data, only: Option<AgentId>) -> Image {
                 agent: writer.who(agent),
                 variable: saved.partition_point(|&other| other < site.variable),
                 ty: describer.signature(call),
-                words: writer.parcel(call.types(), arguments),
+                words: writer.parcel(call.types(), &arguments),
             });
         }
     }
