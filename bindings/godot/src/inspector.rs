@@ -8,7 +8,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 
 use crate::model::AnticsModel;
-use crate::output::Outcome;
+use crate::output::{Note, Outcome};
 use crate::value::{from_godot, to_godot};
 
 pub const PARAMS: &str = "params/";
@@ -16,7 +16,7 @@ pub const INPUTS: &str = "inputs/";
 pub const BOUND_PARAMS: &str = "bind_params/";
 pub const BOUND_INPUTS: &str = "bind_inputs/";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     /// By the property's whole name.
     chosen: BTreeMap<String, Variant>,
@@ -163,12 +163,12 @@ fn control(declared: &Declaration) -> (VariantType, PropertyHintInfo) {
 pub fn warnings(model: Option<&Gd<AnticsModel>>) -> PackedStringArray {
     model.map_or_else(
         || crate::value::texts(["Give it an .antics file as its Model."]),
-        |model| model.bind().errors(),
+        |model| crate::value::texts(model.bind().recipe.source.lock().errors.iter().map(Note::to_string)),
     )
 }
 
 /// Looks at a model's files. Gives whether it, or its mistakes, are other than when it was `seen`.
-pub fn has_news(model: Option<&Gd<AnticsModel>>, seen: &mut (u64, Vec<String>)) -> bool {
+pub fn has_news(model: Option<&Gd<AnticsModel>>, seen: &mut (u64, Vec<Note>)) -> bool {
     let Some(source) = model.map(|model| model.bind().recipe.source.clone()) else { return false };
     let mut source = source.lock();
     source.follow_files();

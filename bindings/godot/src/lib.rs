@@ -1,21 +1,27 @@
 //! Antics in Godot: a resource for a model, an object for a sim, and nodes for an agent and a world.
 //!
-//! No script is ever called while something here is borrowed, so a script may call back in, or free any node.
+//! No script is ever called while something here is borrowed, so a script may call back in. Where a node's own method
+//! must call one, it lets go of itself meanwhile, with `base_mut`.
 
 mod agent;
 mod batch;
 mod board;
+mod call;
 mod crowd;
 mod export;
+mod home;
 mod inspector;
 mod loader;
 mod member;
 mod model;
 mod output;
 mod run;
+mod seats;
+mod shapes;
 mod signals;
 mod sim;
 mod source;
+mod tape;
 mod task;
 mod value;
 mod world;

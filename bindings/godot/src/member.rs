@@ -1,10 +1,10 @@
-//! A node's place in a batch: its agent, the inputs that follow its parent's properties, and its label.
+//! A node's place in a batch: what it has been told, the inputs that follow its parent's properties, and its label.
 
 use std::cell::{Cell, RefCell};
 
-use antics::{Agent, Key, Sim, Value};
+use antics::{Key, Value};
 use godot::classes::base_material_3d::BillboardMode;
-use godot::classes::node::InternalMode;
+use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{CanvasItem, Label, Label3D};
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use godot::prelude::*;
 use crate::Shared;
 use crate::output::{self, Mistake, Outcome, checked};
 use crate::run::Run;
-use crate::value;
+use crate::{home, value};
 
 /// Where a label goes, from its character's origin.
 const ABOVE_2D: Vector2 = Vector2::new(-100.0, -48.0);
@@ -46,32 +46,64 @@ struct Binding {
     last: Option<Result<Value, String>>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Presence {
+    #[default]
+    Running,
+    Paused,
+    /// Out of the tree, or disabled.
+    Away,
+}
+
+impl Presence {
+    pub fn of(node: &Gd<Node>) -> Presence {
+        if !node.is_inside_tree() {
+            return Presence::Away;
+        }
+        // `can_process` is also false while the editor has the game suspended, whose end no node is told of.
+        match (home::process_modes(node).next().unwrap_or(ProcessMode::PAUSABLE), node.get_tree().is_paused())
+        {
+            (ProcessMode::DISABLED, _) => Presence::Away,
+            (ProcessMode::PAUSABLE, true) | (ProcessMode::WHEN_PAUSED, false) => Presence::Paused,
+            _ => Presence::Running,
+        }
+    }
+}
+
 pub struct Member {
     pub node: InstanceId,
     pub parent: RefCell<Option<Gd<Node>>>,
-    pub agent: Cell<Agent>,
-    pub name: RefCell<String>,
+    /// As of the last frame. To ask each node in each frame would cost more than its tick.
+    pub presence: Cell<Presence>,
+    /// Whether that may have changed.
+    pub is_stirred: Cell<bool>,
     /// Its states as its node last heard of them, or is about to if it is new.
     pub told: RefCell<String>,
     pub is_new: Cell<bool>,
+    /// Whether its node has heard that its agent is gone.
+    pub has_ended: Cell<bool>,
     pub shows_state: Cell<bool>,
+    /// Each is an input and a property.
+    pub bound: RefCell<Vec<(String, String)>>,
     bindings: RefCell<Vec<Binding>>,
     label: RefCell<Option<(Gd<Node>, String)>>,
 }
 
 impl Member {
-    pub fn new(node: InstanceId, agent: Agent, sim: &Sim) -> Member {
-        let (parent, shows_state, bindings, label) = Default::default();
-        let told = sim.states(agent).unwrap_or_default().join(", ").into();
-        let name = sim.name(agent).unwrap_or_default().into();
+    pub fn new(node: InstanceId) -> Member {
+        let (parent, presence, told, is_new, has_ended, shows_state, bound, bindings, label) =
+            Default::default();
+        let is_stirred = true.into();
         Member {
             node,
             parent,
-            agent: agent.into(),
-            name,
+            presence,
+            is_stirred,
             told,
-            is_new: true.into(),
+            is_new,
+            has_ended,
             shows_state,
+            bound,
             bindings,
             label,
         }
@@ -81,16 +113,27 @@ impl Member {
         self.parent.borrow().as_ref().filter(|parent| parent.is_instance_valid()).cloned()
     }
 
-    /// Each pair is an input and a property.
-    pub fn bind(&self, sim: &Sim, pairs: &[(String, String)]) {
-        let name = sim.name(self.agent.get()).unwrap_or_default();
+    /// For an agent that is new to it.
+    pub fn greet(&self, run: &Run) {
+        self.told.replace(run.states(self.node).unwrap_or_default());
+        self.is_new.set(true);
+        self.has_ended.set(false);
+        self.bind(run);
+    }
+
+    pub fn bind(&self, run: &Run) {
+        let Some(name) = run.seats.agent(self.node).and_then(|agent| run.sim.name(agent).ok()) else {
+            return;
+        };
         let machine = name.rsplit_once('#').map_or(&*name, |(machine, _)| machine);
         let binding = |(input, property): &(String, String)| {
-            let (key, names) =
-                (checked(sim.model().key(machine, input))?, format!("`{input}` of {name} to `{property}`"));
+            let (key, names) = (
+                checked(run.sim.model().key(machine, input))?,
+                format!("`{input}` of {name} to `{property}`"),
+            );
             Some(Binding { key, property: Property::new(property), names, last: None })
         };
-        self.bindings.replace(pairs.iter().filter_map(binding).collect());
+        self.bindings.replace(self.bound.borrow().iter().filter_map(binding).collect());
     }
 
     /// Sets the inputs whose properties have changed. So a wrong one is reported once.
@@ -104,7 +147,11 @@ impl Member {
                 continue;
             }
             let set = |value| {
-                run.lock().sim.set(self.agent.get(), binding.key, value).map_err(|error| error.to_string())
+                let mut run = run.lock();
+                let Some(agent) = run.seats.agent(self.node).filter(|&it| run.sim.is_alive(it)) else {
+                    return Ok(());
+                };
+                run.sim.set(agent, binding.key, value).map_err(|error| error.to_string())
             };
             match value.clone().and_then(set) {
                 Err(_) if value == Ok(Value::None) => {
@@ -125,10 +172,13 @@ impl Member {
     }
 
     pub fn update_label(&self, run: &Shared<Run>) {
-        let Some(mut parent) = self.shows_state.get().then(|| self.parent()).flatten() else {
+        let Some(mut parent) =
+            (self.shows_state.get() && !self.has_ended.get()).then(|| self.parent()).flatten()
+        else {
             return self.remove_label();
         };
-        let text = run.lock().sim.states(self.agent.get()).unwrap_or_default().join(", ");
+        // One that is dormant keeps its last words.
+        let Some(text) = run.lock().states(self.node) else { return };
         let known = self.label.take().filter(|(label, _)| label.is_instance_valid());
         let Some((mut label, shown)) = known.or_else(|| Some((add_label(&mut parent)?, String::new())))
         else {

@@ -2,13 +2,16 @@
 
 use std::rc::Weak;
 
-use antics::{Look, Model, Value};
+use antics::{Agent, Model, Sim, Value};
+use godot::builtin::AnyDictionary;
 use godot::prelude::*;
 
 use crate::Shared;
 use crate::batch::Batch;
+use crate::home::Likeness;
 use crate::output::{self, Mistake, Outcome, checked};
 use crate::run::Run;
+use crate::shapes;
 use crate::sim::AnticsSim;
 use crate::source::Source;
 use crate::value::{self, texts};
@@ -35,6 +38,13 @@ impl Recipe {
             .iter()
             .try_fold(model, |model, (name, value)| model.with_param(name, value.clone()))?)
     }
+
+    /// A saved agent in a sim of its own, where it can be looked at.
+    pub fn alone(&self, save: &[u8]) -> Outcome<(Sim, Agent)> {
+        let mut sim = self.model()?.start(1)?;
+        let (agent, _) = sim.load_agent(save)?;
+        Ok((sim, agent))
+    }
 }
 
 /// A state machine for game characters, written as plain text in an `.antics` file.
@@ -48,7 +58,7 @@ pub struct AnticsModel {
     file: GString,
     pub recipe: Recipe,
     /// Those of its nodes.
-    pub batches: Vec<Weak<Batch>>,
+    pub batches: Vec<(Likeness, Weak<Batch>)>,
     base: Base<Resource>,
 }
 
@@ -71,17 +81,43 @@ impl AnticsModel {
         model
     }
 
-    /// The mistakes in its text, each with its file and line.
+    /// The mistakes in its text. Each has a `text`, `hint`, `file`, `line` and `column`.
     #[func]
-    pub fn errors(&self) -> PackedStringArray {
-        texts(&self.recipe.source.lock().errors)
+    fn errors(&self) -> Array<VarDictionary> {
+        self.recipe.source.lock().errors.iter().map(shapes::message).collect()
+    }
+
+    /// What the compiler has warned of, in the shape of [method errors].
+    #[func]
+    fn warnings(&self) -> Array<VarDictionary> {
+        self.ask(|model| Ok(model.warnings().iter().map(|it| shapes::message(&it.into())).collect()))
+    }
+
+    /// Its own path, and those of the files that it names.
+    #[func]
+    fn files(&self) -> PackedStringArray {
+        texts(self.recipe.source.lock().paths())
     }
 
     /// A new sim at tick 0, or null.
     #[func]
     fn start(&self, #[opt(default = 1)] seed: i64) -> Option<Gd<AnticsSim>> {
-        let sim = checked(checked(self.recipe.model())?.start(seed as u64))?;
-        Some(AnticsSim::of(Shared::new(Run::new(sim, self.recipe.clone()))))
+        self.start_with(seed, &[])
+    }
+
+    /// As [method start], with a level that is laid on the grid before the model's `start` runs. `tiles` has the name of
+    /// a tile for each [Vector2i].
+    #[func]
+    fn start_on(&self, seed: i64, tiles: Variant) -> Option<Gd<AnticsSim>> {
+        let tile = |(cell, name): (Variant, Variant)| match value::from_godot(&name) {
+            Ok(Value::Text(name)) => Some((cell.try_to::<Vector2i>().ok()?.to_array(), name)),
+            _ => None,
+        };
+        let tiles: Option<Vec<_>> =
+            tiles.try_to::<AnyDictionary>().ok().and_then(|tiles| tiles.iter_shared().map(tile).collect());
+        let tiles =
+            checked(tiles.ok_or("`tiles` must be a dictionary with a tile's name for each Vector2i"))?;
+        self.start_with(seed, &tiles.iter().map(|(cell, name)| (*cell, name.as_str())).collect::<Vec<_>>())
     }
 
     /// A sim that goes on from [method AnticsSim.save], or null. What an edit has lost is a warning.
@@ -115,35 +151,60 @@ impl AnticsModel {
     /// Ticks in a second.
     #[func]
     fn rate(&self) -> u32 {
-        checked(self.recipe.model()).map_or(0, |model| model.rate())
+        self.ask(|model| Ok(model.rate()))
     }
 
     /// The names of its machines.
     #[func]
     fn machines(&self) -> PackedStringArray {
-        checked(self.recipe.model()).map(|model| texts(model.machines())).unwrap_or_default()
+        self.ask(|model| Ok(texts(model.machines())))
     }
 
-    /// The names of a machine's leaves. [method AnticsSim.state_indices] points into these.
+    /// Each has a `name`, a `type` as the model writes it, `choices`, and a `range` of two numbers or null.
     #[func]
-    fn states(&self, machine: GString) -> PackedStringArray {
-        let looks =
-            checked(self.recipe.model()).and_then(|model| checked(model.states(&machine.to_string())));
-        texts(looks.iter().flatten().map(Look::name))
+    fn params(&self) -> Array<VarDictionary> {
+        self.ask(|model| Ok(model.params().iter().map(shapes::declaration).collect()))
     }
 
-    /// The names of its tiles. [method AnticsSim.tiles] points into these.
+    /// A machine's inputs, in the shape of [method params].
     #[func]
-    fn tiles(&self) -> PackedStringArray {
-        texts(checked(self.recipe.model()).map(|model| model.tiles()).iter().flatten().map(Look::name))
+    fn inputs(&self, machine: String) -> Array<VarDictionary> {
+        self.ask(|model| Ok(model.inputs(&machine)?.iter().map(shapes::declaration).collect()))
+    }
+
+    /// A machine's leaves, which [method AnticsSim.state_indices] points into. Each has a `name`, a `color` or null, and
+    /// a `sprite` or null. That has a `file`, by its path from the model's folder, and a `rect`.
+    #[func]
+    fn states(&self, machine: String) -> Array<VarDictionary> {
+        self.ask(|model| Ok(model.states(&machine)?.iter().map(shapes::look).collect()))
+    }
+
+    /// Its tiles, in the shape of [method states]. [method AnticsSim.tiles] points into these.
+    #[func]
+    fn tiles(&self) -> Array<VarDictionary> {
+        self.ask(|model| Ok(model.tiles().iter().map(shapes::look).collect()))
     }
 }
 
 impl AnticsModel {
+    pub fn of(recipe: Recipe) -> Gd<AnticsModel> {
+        let file = recipe.source.lock().file().into();
+        Gd::from_init_fn(|base| AnticsModel { file, recipe, batches: Vec::new(), base })
+    }
+
+    fn ask<T: Default>(&self, call: impl FnOnce(&Model) -> Outcome<T>) -> T {
+        checked(self.recipe.model().and_then(|model| call(&model))).unwrap_or_default()
+    }
+
+    fn start_with(&self, seed: i64, tiles: &[([i32; 2], &str)]) -> Option<Gd<AnticsSim>> {
+        let sim = self.ask(|model| Ok(Some(model.start_on(seed as u64, tiles)?)))?;
+        Some(AnticsSim::of(Shared::new(Run::new(sim, self.recipe.clone()))))
+    }
+
     fn with(&self, change: impl FnOnce(&mut Recipe)) -> Option<Gd<AnticsModel>> {
-        let (file, mut recipe) = (self.file.clone(), self.recipe.clone());
+        let mut recipe = self.recipe.clone();
         change(&mut recipe);
         checked(recipe.model())?;
-        Some(Gd::from_init_fn(|base| AnticsModel { file, recipe, batches: Vec::new(), base }))
+        Some(AnticsModel::of(recipe))
     }
 }

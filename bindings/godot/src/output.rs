@@ -1,6 +1,6 @@
 //! Messages, in Godot's output.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use antics::{Loss, Message};
 use godot::global::{push_error, push_warning};
@@ -23,6 +23,31 @@ impl From<&str> for Mistake {
     }
 }
 
+/// A message about a file. One that is about no place in it has the line 0.
+#[derive(Clone, Default, PartialEq)]
+pub struct Note {
+    pub text: String,
+    pub hint: String,
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl From<&Message> for Note {
+    fn from(message: &Message) -> Note {
+        let [text, hint, file] = [message.text(), message.hint(), message.file()].map(String::from);
+        Note { text, hint, file, line: message.line(), column: message.column() }
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Note { text, hint, file, line, column } = self;
+        let place = if *line == 0 { String::new() } else { format!(":{line}:{column}") };
+        write!(f, "{file}{place}: {text}{}{hint}", if hint.is_empty() { "" } else { "; " })
+    }
+}
+
 pub fn error(text: impl Display) {
     push_error(&[format!("Antics: {text}").to_variant()]);
 }
@@ -38,8 +63,7 @@ pub fn checked<T>(outcome: Result<T, impl Into<Mistake>>) -> Option<T> {
 
 /// With its file and line.
 pub fn placed(message: &Message) -> String {
-    let hint = if message.hint().is_empty() { String::new() } else { format!("; {}", message.hint()) };
-    format!("{}:{}:{}: {}{hint}", message.file(), message.line(), message.column(), message.text())
+    Note::from(message).to_string()
 }
 
 pub fn lost(losses: &[Loss]) -> Vec<String> {

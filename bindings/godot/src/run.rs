@@ -1,16 +1,18 @@
-//! A sim that follows its model's files.
+//! A sim that follows its model's files, and knows which of its agents have nodes.
 
-use antics::{Out, Sim};
+use antics::{Agent, Out, Sim};
 use godot::global::print;
 use godot::prelude::*;
 
 use crate::model::Recipe;
 use crate::output::{self, Outcome, checked, placed};
-use crate::source;
+use crate::seats::{Place, Seats};
+use crate::tape::Tape;
 
 pub struct Run {
     pub sim: Sim,
     pub recipe: Recipe,
+    pub seats: Seats,
     /// That of the source which was last tried.
     edition: u64,
     /// They grow with each reload; and whenever the sim goes to another state altogether, which ends all tasks.
@@ -25,6 +27,7 @@ pub struct Run {
     pub history: usize,
     pub reports_transitions: bool,
     outs: Vec<Out>,
+    tape: Option<Tape>,
 }
 
 impl Run {
@@ -35,6 +38,7 @@ impl Run {
         Run {
             sim,
             recipe,
+            seats: Seats::default(),
             edition,
             reloads,
             jumps,
@@ -44,6 +48,7 @@ impl Run {
             history,
             reports_transitions,
             outs,
+            tape: None,
         }
     }
 
@@ -61,23 +66,36 @@ impl Run {
         self.losses = output::lost(&self.sim.reload(&recipe.model()?)?);
         (self.recipe, self.reloads) = (recipe.clone(), self.reloads + 1);
         self.edition = recipe.source.lock().edition;
+        self.seats.rename(&self.sim);
         Ok(())
     }
 
-    /// Goes on from a save, with its params. A recording ends here.
+    /// Goes on from a save, with its params.
     pub fn load(&mut self, save: &[u8]) -> Outcome<()> {
-        let (mut sim, losses) = Recipe { params: Vec::new(), ..self.recipe.clone() }.model()?.resume(save)?;
+        let (sim, losses) = Recipe { params: Vec::new(), ..self.recipe.clone() }.model()?.resume(save)?;
+        self.replace(sim, self.recipe.clone());
+        self.losses = output::lost(&losses);
+        Ok(())
+    }
+
+    /// A recording ends here.
+    pub fn replace(&mut self, mut sim: Sim, recipe: Recipe) {
         sim.report_transitions(self.reports_transitions);
         checked(sim.keep_history(self.history));
-        (self.sim, self.losses, self.reloads) = (sim, output::lost(&losses), self.reloads + 1);
-        self.edition = self.recipe.source.lock().edition;
+        self.edition = recipe.source.lock().edition;
+        self.is_recorded_by_node &= !self.seats.is_empty();
+        (self.sim, self.recipe, self.tape, self.reloads) = (sim, recipe, None, self.reloads + 1);
         self.jumped();
-        Ok(())
     }
 
     pub fn jumped(&mut self) {
         self.jumps += 1;
         self.outs.clear();
+        self.seats.rejoin(&self.sim);
+    }
+
+    pub fn counts(&self) -> (u64, u64) {
+        (self.jumps, self.reloads)
     }
 
     pub fn report_transitions(&mut self, is_on: bool) {
@@ -92,7 +110,13 @@ impl Run {
     }
 
     pub fn record_to(&mut self, path: &GString) -> Outcome<()> {
-        Ok(self.sim.record_to(source::on_disk(&path.to_string()))?)
+        self.tape = Some(Tape::start(&mut self.sim, &path.to_string())?);
+        Ok(())
+    }
+
+    pub fn stop_recording(&mut self) -> Outcome<()> {
+        self.tape = None;
+        Ok(self.sim.stop_recording()?)
     }
 
     /// Writes prints and faults to the output, whether or not anybody drains.
@@ -101,7 +125,10 @@ impl Run {
             match &out {
                 Out::Print { text, .. } => print(&[text.to_variant()]),
                 Out::Fault { message, .. } | Out::Broken { message, .. } => output::error(placed(message)),
-                Out::RecordingFailed { text, .. } => output::error(text),
+                Out::RecordingFailed { text, .. } => {
+                    self.tape = None;
+                    output::error(text);
+                }
                 _ => {}
             }
             self.outs.push(out);
@@ -111,5 +138,56 @@ impl Run {
     pub fn drain(&mut self) -> Vec<Out> {
         self.collect();
         std::mem::take(&mut self.outs)
+    }
+}
+
+/// For a batch.
+impl Run {
+    /// Gives a node a new agent, in place of any that it had.
+    pub fn admit(&mut self, node: InstanceId, birth: impl FnOnce(&mut Sim) -> Outcome<Agent>) -> Outcome<()> {
+        self.collect();
+        let (known, born) = (self.outs.len(), birth(&mut self.sim)?);
+        self.collect();
+        // Its first arrows lead to the states that its node is about to be told of.
+        let is_first_arrow = |out: &mut Out| matches!(out, Out::Transition { agent, .. } if *agent == born);
+        self.outs.extract_if(known.., is_first_arrow).for_each(drop);
+        self.despawn(node);
+        self.seats.give(node, born, &self.sim);
+        Ok(())
+    }
+
+    pub fn despawn(&mut self, node: InstanceId) {
+        // The model may have despawned it already.
+        self.seats.agent(node).into_iter().for_each(|agent| _ = self.sim.despawn(agent));
+    }
+
+    /// Takes a node's agent out of the sim, so that no time passes for it.
+    pub fn put_to_sleep(&mut self, node: InstanceId) {
+        if let Some(save) = self.seats.agent(node).and_then(|agent| self.sim.save_agent(agent).ok()) {
+            self.despawn(node);
+            self.seats.put(node, Place::Dormant(save));
+        }
+    }
+
+    pub fn bury(&mut self) {
+        self.seats.bury(&self.sim);
+    }
+
+    pub fn states(&self, node: InstanceId) -> Option<String> {
+        Some(self.sim.states(self.seats.agent(node)?).ok()?.join(", "))
+    }
+
+    /// In place of all that has yet to be told of these agents' tasks, it tells of the start of those that run now.
+    pub fn start_tasks_again(&mut self, is_meant: impl Fn(&Agent) -> bool) {
+        let is_theirs =
+            |out: &Out| matches!(out, Out::Start { agent, .. } | Out::Abort { agent, .. } if is_meant(agent));
+        self.collect();
+        self.outs.retain(|out| !is_theirs(out));
+        self.outs.extend(self.sim.tasks().into_iter().filter(is_theirs));
+    }
+
+    pub fn forget_arrows_of_nodes(&mut self) {
+        self.outs
+            .retain(|out| !matches!(out, Out::Transition { agent, .. } if self.seats.node(*agent).is_some()));
     }
 }

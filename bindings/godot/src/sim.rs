@@ -5,8 +5,9 @@ use godot::prelude::*;
 
 use crate::Shared;
 use crate::model::AnticsModel;
-use crate::output::{self, Mistake, Outcome, checked, placed};
+use crate::output::{self, Mistake, Outcome, checked};
 use crate::run::Run;
+use crate::shapes;
 use crate::value::{self, Optional, all_to_godot, record, texts, to_godot};
 
 /// A running model, from [method AnticsModel.start].
@@ -24,6 +25,21 @@ pub struct AnticsSim {
 #[class(no_init, base = RefCounted)]
 pub struct AnticsSnapshot {
     snapshot: Snapshot,
+}
+
+#[godot_api]
+impl AnticsSnapshot {
+    /// The number of the tick that ran last before it.
+    #[func]
+    fn tick(&self) -> u32 {
+        self.snapshot.tick()
+    }
+
+    /// The memory that it takes.
+    #[func]
+    fn bytes(&self) -> i64 {
+        self.snapshot.bytes() as i64
+    }
 }
 
 fn count<T: TryFrom<i64>>(number: i64) -> Outcome<T> {
@@ -59,6 +75,12 @@ impl AnticsSim {
 
 #[godot_api]
 impl AnticsSim {
+    /// The model that it runs.
+    #[func]
+    fn model(&self) -> Gd<AnticsModel> {
+        AnticsModel::of(self.run.lock().recipe.clone())
+    }
+
     /// Runs so many ticks.
     #[func]
     fn tick(&self, #[opt(default = 1)] ticks: i64) {
@@ -348,7 +370,7 @@ impl AnticsSim {
     /// Ends the recording.
     #[func]
     fn stop_recording(&self) -> bool {
-        self.tell(|sim| Ok(sim.stop_recording()?))
+        self.with_run(Run::stop_recording).is_some()
     }
 }
 
@@ -357,6 +379,7 @@ fn entry(out: &Out, sim: &Sim) -> Option<VarDictionary> {
     let call = |name: &String, args: &[Value]| {
         [("name", name.to_variant()), ("args", all_to_godot(args, sim).to_variant())]
     };
+    let said = |message: &antics::Message| ("message", shapes::message(&message.into()).to_variant());
     let number = |task: &antics::Task| ("task", (task.number() as i64).to_variant());
     let (kind, fields) = match out {
         Out::Command { agent, name, args, .. } => {
@@ -371,10 +394,8 @@ fn entry(out: &Out, sim: &Sim) -> Option<VarDictionary> {
             vec![who(*agent), ("from", texts(from).to_variant()), ("to", texts(to).to_variant())],
         ),
         Out::Print { agent, text, .. } => ("print", vec![who(*agent), ("text", text.to_variant())]),
-        Out::Fault { agent, message, .. } => {
-            ("fault", vec![who(*agent), ("text", placed(message).to_variant())])
-        }
-        Out::Broken { message, .. } => ("broken", vec![("text", placed(message).to_variant())]),
+        Out::Fault { agent, message, .. } => ("fault", vec![who(*agent), said(message)]),
+        Out::Broken { message, .. } => ("broken", vec![said(message)]),
         Out::RecordingFailed { text, .. } => ("recording_failed", vec![("text", text.to_variant())]),
         _ => return None,
     };

@@ -1,6 +1,7 @@
 //! A model's files, which are compiled again when one of them is saved.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
@@ -8,7 +9,7 @@ use antics::Model;
 use godot::classes::{FileAccess, Os, ProjectSettings};
 use godot::prelude::*;
 
-use crate::output;
+use crate::output::{self, Note};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
 
@@ -22,7 +23,7 @@ pub struct Source {
     text: Option<String>,
     /// The last that compiled.
     pub model: Option<Model>,
-    pub errors: Vec<String>,
+    pub errors: Vec<Note>,
     /// It grows with each model.
     pub edition: u64,
     /// All that compiling asked for.
@@ -53,6 +54,18 @@ impl Source {
         self.compile();
     }
 
+    /// It is empty for a model from text.
+    pub fn file(&self) -> &str {
+        if self.text.is_some() { "" } else { &self.path }
+    }
+
+    /// Its own comes first.
+    pub fn paths(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        let all = std::iter::once(&self.path).chain(self.files.iter().map(|(path, _)| path));
+        all.map(String::as_str).filter(|path| !path.is_empty() && seen.insert(*path)).collect()
+    }
+
     /// The path of a file that the model names.
     pub fn beside(&self, name: &str) -> String {
         GString::from(&self.path)
@@ -79,16 +92,19 @@ impl Source {
             read(&path)
         };
         let text = self.text.clone().map_or_else(|| read(self.path.clone()), |text| Ok(text.into()));
-        self.errors =
-            match text.map(|text| Model::compile_with(&self.path, text, |name| read(self.beside(name)))) {
-                Ok(Ok(model)) => {
-                    model.warnings().iter().for_each(|warning| output::warn(output::placed(warning)));
-                    (self.model, self.edition) = (Some(model), self.edition + 1);
-                    Vec::new()
-                }
-                Ok(Err(error)) => error.messages().iter().map(output::placed).collect(),
-                Err(_) => vec![format!("cannot read {}", self.path)],
-            };
+        self.errors = match text
+            .map(|text| Model::compile_with(&self.path, text, |name| read(self.beside(name))))
+        {
+            Ok(Ok(model)) => {
+                model.warnings().iter().for_each(|warning| output::warn(output::placed(warning)));
+                (self.model, self.edition) = (Some(model), self.edition + 1);
+                Vec::new()
+            }
+            Ok(Err(error)) => error.messages().iter().map(Note::from).collect(),
+            Err(_) => {
+                vec![Note { text: "it cannot be read".into(), file: self.path.clone(), ..Note::default() }]
+            }
+        };
         self.errors.iter().for_each(output::error);
         (self.files, self.looked) = (files.into_inner(), Some(Instant::now()));
     }

@@ -7,7 +7,8 @@ use antics::{Task, Value};
 use godot::prelude::*;
 
 use crate::Shared;
-use crate::output::{Mistake, Outcome, checked};
+use crate::call::call;
+use crate::output::{self, Mistake, Outcome, checked};
 use crate::run::Run;
 use crate::signals;
 use crate::value::{self, Optional};
@@ -103,13 +104,20 @@ impl AnticsTask {
     }
 
     /// Calls the method that has the task's name, which may `await`.
-    pub fn carry_out(this: Gd<AnticsTask>, owner: &Gd<Node>, mut args: VarArray) {
-        let name = this.bind().name.clone();
+    pub fn carry_out(this: Gd<AnticsTask>, owner: &Gd<Node>, args: &VarArray) {
+        let (name, mut args) = (this.bind().name.clone(), args.iter_shared().collect::<Vec<_>>());
         let method = Callable::from_object_method(owner, &name);
         if method.get_argument_count() == args.len() + 1 {
-            args.push(&this.to_variant());
+            args.push(this.to_variant());
         }
-        let returned = method.callv(&args);
+        let returned = match call(&method, &args) {
+            Ok(returned) => returned,
+            Err(Mistake(text)) => {
+                output::error(format!("the task `{name}` {text}"));
+                this.bind().fail();
+                return;
+            }
+        };
         match returned.try_to::<Gd<Object>>() {
             Ok(mut waiting) if waiting.is_class("GDScriptFunctionState") => {
                 let done = move |args: &[&Variant]| {

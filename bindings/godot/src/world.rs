@@ -7,12 +7,13 @@ use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use crate::agent::AnticsAgent;
 use crate::batch::Batch;
 use crate::board::Board;
 use crate::crowd::Crowds;
 use crate::inspector::{self, PARAMS, Settings};
 use crate::model::AnticsModel;
-use crate::output::{self, Mistake, Outcome, checked};
+use crate::output::{self, Mistake, Note, Outcome, checked};
 use crate::sim::AnticsSim;
 use crate::task::AnticsTask;
 
@@ -51,7 +52,7 @@ pub struct AnticsWorld {
     crowds: Crowds,
     /// The run's reloads when the board and the crowds were last fitted to its model.
     fitted: Option<u64>,
-    seen: (u64, Vec<String>),
+    seen: (u64, Vec<Note>),
     base: Base<Node2D>,
 }
 
@@ -129,13 +130,17 @@ impl AnticsWorld {
     #[signal]
     fn task_started(agent: GString, name: GString, args: VarArray, task: Gd<AnticsTask>);
 
-    /// Its agent no longer waits for it.
+    /// An agent that has no node no longer waits for a task.
     #[signal]
-    fn task_aborted(name: GString, task: Gd<AnticsTask>);
+    fn task_aborted(agent: GString, name: GString, task: Gd<AnticsTask>);
 
-    /// A fault has stopped an agent that has no node.
+    /// A fault has stopped an agent that has no node. `message` has a `text`, `hint`, `file`, `line` and `column`.
     #[signal]
-    fn faulted(agent: GString, message: GString);
+    fn faulted(agent: GString, message: VarDictionary);
+
+    /// An agent that has no node has been despawned. A load, a rewind and a restart tell of none.
+    #[signal]
+    fn despawned(agent: GString);
 
     #[func]
     fn set_model(&mut self, model: Option<Gd<AnticsModel>>) {
@@ -144,12 +149,24 @@ impl AnticsWorld {
         self.restart();
     }
 
-    /// Starts again, with its seed and params, on the level as it was first painted.
+    /// Starts again, with its seed and params, on the level as it was first painted. So does each [AnticsAgent] in it.
     #[func]
     fn restart(&mut self) {
-        self.board.take().into_iter().for_each(Board::put_back);
-        (self.batch, self.crowds, self.fitted, self.seen) = Default::default();
-        self.start_once();
+        let (old, board) = (self.batch.take(), self.board.take());
+        let members = old.iter().flat_map(|batch| batch.members());
+        let nodes: Vec<Gd<AnticsAgent>> = members.flat_map(|it| Gd::try_from_instance_id(it.node)).collect();
+        // This may be within one of its signals, and no more of those are to come.
+        old.iter().for_each(|batch| batch.end());
+        self.unbound(|| {
+            nodes.iter().for_each(|node| _ = node.clone().bind_mut().leave());
+            board.into_iter().for_each(Board::put_back);
+        });
+        (self.crowds, self.fitted, self.seen) = Default::default();
+        self.start_in(old);
+        // Those that have another model, or are no longer below it.
+        self.unbound(|| {
+            nodes.into_iter().filter(Gd::is_instance_valid).for_each(|mut it| it.bind_mut().join())
+        });
     }
 
     /// The running sim, or null.
@@ -179,22 +196,50 @@ impl AnticsWorld {
         }
     }
 
-    pub fn batch_of(&mut self, model: &Gd<AnticsModel>) -> Option<Rc<Batch>> {
-        (self.model.as_ref() == Some(model)).then(|| self.start_once())?;
+    /// For what may run a script, or look for this very node.
+    fn unbound(&mut self, call: impl FnOnce()) {
+        let _free = self.base_mut();
+        call();
+    }
+
+    pub fn runs(&self, model: &Gd<AnticsModel>) -> bool {
+        self.model.as_ref() == Some(model)
+    }
+
+    pub fn batch(&mut self) -> Option<Rc<Batch>> {
+        self.start_once();
         self.batch.clone()
     }
 
-    /// After a failure, it tries again only when the model has changed.
     fn start_once(&mut self) {
+        self.start_in(None);
+    }
+
+    /// After a failure, it tries again only when the model has changed. The batch that it had is used again, so that an
+    /// `AnticsSim` which a script has kept is still the world's.
+    fn start_in(&mut self, old: Option<Rc<Batch>>) {
         let can_start =
             self.batch.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
         if can_start && inspector::has_news(self.model.as_ref(), &mut self.seen) && self.seen.0 > 0 {
             let path = self.base().get_path();
-            checked(self.start().map_err(|Mistake(text)| Mistake(format!("{path}: {text}"))));
+            if checked(self.start(old).map_err(|Mistake(text)| Mistake(format!("{path}: {text}")))).is_some()
+            {
+                self.gather();
+            }
         }
     }
 
-    fn start(&mut self) -> Outcome<()> {
+    /// Takes in the nodes below it that have waited for it, or have run without it.
+    fn gather(&mut self) {
+        let below = self.base().find_children_ex("*").type_("AnticsAgent").owned(false).done();
+        let below: Vec<Gd<AnticsAgent>> = below.iter_shared().flat_map(Gd::try_cast).collect();
+        let Some(model) = self.model.clone() else { return };
+        self.unbound(|| {
+            below.into_iter().filter(Gd::is_instance_valid).for_each(|mut it| it.bind_mut().come_in(&model));
+        });
+    }
+
+    fn start(&mut self, old: Option<Rc<Batch>>) -> Outcome<()> {
         let mut recipe = self.model.as_ref().ok_or("it has no model")?.bind().recipe.clone();
         let layer = self.layer.as_ref().filter(|layer| layer.is_instance_valid()).cloned();
         let layer = layer.or_else(|| self.base().get_parent()?.try_cast().ok());
@@ -212,8 +257,13 @@ impl AnticsWorld {
             .filter(|(_, kind)| !kind.is_empty())
             .collect();
         let sim = recipe.model()?.start_on(self.seed as u64, &level)?;
-        let batch =
-            Batch::new(sim, recipe, self.seed, Some(self.base().instance_id()), self.base().get_tree());
+        let batch = match old {
+            Some(batch) => {
+                batch.run.lock().replace(sim, recipe);
+                batch
+            }
+            None => Batch::new(sim, recipe, Some(self.base().instance_id()), self.base().get_tree()),
+        };
         if !self.record_to.is_empty() {
             checked(batch.run.lock().record_to(&self.record_to));
         }

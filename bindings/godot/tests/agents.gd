@@ -203,6 +203,62 @@ func test_wrong_wiring_is_told_once():
 	complained("has not started")
 
 
+class Misfit:
+	extends Node
+	var mind
+
+	var pace:
+		get:
+			mind.machine = "Worker"
+			return mind.seed + 3
+
+	func few(_a):
+		pass
+
+	func many(_a, _b, _task, _more):
+		pass
+
+	func typed(_a: int, _b: Vector2):
+		pass
+
+	func listed(_a: Array[int]):
+		pass
+
+
+func test_a_method_or_listener_that_cannot_take_its_arguments_is_told_and_its_task_fails():
+	var text = "machine M { task %s(%s); state A { on fail -> Failed; do { %s(%s) } }; state Failed }"
+	var causes = {"few": "too few parameters", "many": "too many parameters", "typed": "parameter 2 is of type Vector2"}
+	for name in causes:
+		var agent = character(text % [name, "a: int, b: int", name, "1, 2"], Misfit.new())
+		await frames(3)
+		complained(causes[name])
+		same(agent.states(), ["Failed"])
+	character(text % ["listed", "a: list<int>", "listed", "[1]"], Misfit.new())
+	await frames(3)
+	complained("parameter 1 is a typed Array")
+	character("machine M { state A }").state_changed.connect(func(_to): pass)
+	await frames(1)
+	complained("the signal `state_changed` cannot call")
+	var unheard = character(text % ["work", "", "work", ""])
+	unheard.task_started.connect(func(_task): pass)
+	await frames(3)
+	same([unheard.states(), heard.errors.size()], [["Failed"], 2])
+	heard.errors.clear()
+
+
+func test_a_getter_or_a_value_may_be_about_the_agent_itself():
+	var body = Misfit.new()
+	body.mind = AnticsAgent.new()
+	body.mind.model = AnticsModel.compile(WORKER)
+	body.mind.set("bind_params/pace", "pace")
+	body.add_child(body.mind)
+	add_child(body)
+	same([body.mind.get_sim().get_value("world", "pace"), body.mind.get_sim().agents("Worker").size()], [4, 1])
+	var agent = character("machine M { input friend: M? }")
+	agent.set("inputs/friend", agent)
+	same(agent.get_value("friend"), "M#0")
+
+
 func test_a_state_is_shown_above_the_head_and_the_end_is_told():
 	var model = "machine M { state Young { after 2 ticks -> Old }; state Old { after 2 ticks { despawn self } } }"
 	var bodies = [Node2D.new(), Node3D.new()]

@@ -92,13 +92,44 @@ func test_a_wrong_call_is_a_message_and_changes_nothing():
 
 func test_mistakes_and_faults_name_their_file_and_line():
 	write("res://broken.antics", "machine M {\n  state A { after 1s -> Nowhere }\n}")
-	same(load("res://broken.antics").errors().size(), 1)
+	same(load("res://broken.antics").errors().map(func(it): return [it.line, it.column]), [[2, 25]])
 	complained("res://broken.antics:2:25: no state is called `Nowhere`")
 	DirAccess.remove_absolute("res://broken.antics")
 	var sim = AnticsModel.compile("machine M {\nvar n = 0\ntick { n = 1 // n } }", "res://m.antics").start()
 	sim.spawn("M")
 	sim.tick()
 	complained("res://m.antics:3:")
+	var message = sim.drain()[0].message
+	same([message.keys(), message.line], [["text", "hint", "file", "line", "column"], 3])
+
+
+func test_a_model_describes_itself_and_starts_on_a_level():
+	write("res://jobs.antics", "enum Job { dig, haul }")
+	var text = """use "jobs.antics"
+	param pace = 2 in 1..9
+	world { size 3, 2; tile grass "."; tile mud "~" }
+	machine M { input job = dig; task work(); do { work() } }"""
+	var model = AnticsModel.compile(text, "res://m.antics")
+	same(model.params(), [{"name": "pace", "type": "int", "choices": [], "range": [1.0, 9.0]}])
+	same(model.inputs("M"), [{"name": "job", "type": "Job", "choices": ["dig", "haul"], "range": null}])
+	same(model.files(), ["res://m.antics", "res://jobs.antics"])
+	same(model.warnings().any(func(it): return "can fail" in it.text and it.line == 4), true)
+	var sim = model.start_on(1, {Vector2i(2, 1): "mud"})
+	sim.tick(3)
+	same([sim.tiles(), sim.model().machines(), sim.snapshot().tick()], [[0, 0, 0, 0, 0, 1], ["M"], 3])
+	same(model.start_on(1, {Vector2(2, 1): "mud"}), null)
+	complained("must be a dictionary")
+	var sprite = {"file": "colony.png", "rect": Rect2i(16, 16, 16, 16)}
+	same(load(COLONY).states("Ant")[1], {"name": "GoHome", "color": Color("e8590c"), "sprite": sprite})
+
+
+func test_no_two_sims_record_to_one_file():
+	var sims = [load(GUARD).start(1), load(GUARD).start(2)]
+	same([sims[0].record_to("user://one.rec"), sims[1].record_to("user://./one.rec")], [true, false])
+	complained("is being recorded to already")
+	same([sims[0].stop_recording(), sims[1].record_to("user://one.rec")], [true, true])
+	sims.pop_back()
+	same(sims[0].record_to("user://one.rec"), true)
 
 
 func test_a_model_loads_on_another_thread():

@@ -27,10 +27,11 @@ func test_the_painted_level_is_the_grid_and_the_layer_follows_the_run():
 	await frames(1)
 	same(sim.metrics().deliveries > 0, true)
 	var tiles = sim.tiles()
+	var looks = sim.model().tiles()
 	var wrong = layer.get_used_cells().filter(
 		func(cell):
 			var kind = layer.get_cell_tile_data(cell).get_custom_data("kind")
-			return world.model.tiles().find(kind) != tiles[(cell.y + 2) * 51 + cell.x + 3]
+			return looks[tiles[(cell.y + 2) * 51 + cell.x + 3]].name != kind
 	)
 	same([wrong, layer.get_used_cells().size()], [[], 51 * 27])
 	world.restart()
@@ -80,6 +81,49 @@ func test_a_world_speaks_for_agents_with_no_node_and_may_be_freed_then():
 	same(agent.get_agent_name(), "M#1")
 	await frames(4)
 	same([told, get_child_count()], [[["M#0", 7]], 0])
+
+
+func test_a_restart_or_another_model_takes_the_nodes_along():
+	var text = "world { size 4, 4 }\nmachine M { var age = 0; tick { age += 1 }; task work(); do { work() } }"
+	var models = [AnticsModel.compile(text), AnticsModel.compile(text)]
+	var world = AnticsWorld.new()
+	world.model = models[0]
+	add_child(world)
+	var agents = models.map(func(model): return character(model, Node2D.new(), {}, world))
+	var told = []
+	agents[0].task_started.connect(func(_name, _args, _task): told.append("start"))
+	agents[0].task_aborted.connect(func(_name, _task): told.append("abort"))
+	agents[1].task_started.connect(func(_name, _args, _task): pass)
+	var sim = world.get_sim()
+	await frames(3)
+	world.restart()
+	await frames(2)
+	same([sim.now(), sim.agents("M").size(), told], [2, 1, ["start", "abort", "start"]])
+	same(agents.map(func(it): return it.get_value("age")), [2, 5])
+	world.model = models[1]
+	await frames(1)
+	same([agents[1].get_sim().state_hash(), agents[1].get_value("age")], [sim.state_hash(), 6])
+	same([sim.agents("M").size(), agents[0].get_value("age"), told.size()], [1, 1, 5])
+	world.ticked.connect(world.restart, CONNECT_ONE_SHOT)
+	await frames(2)
+	same([sim.now(), agents[1].get_value("age")], [1, 1])
+
+
+func test_a_world_names_whose_task_is_aborted_who_faults_and_who_is_despawned():
+	var text = """world { size 4, 4; start { spawn M at cell(0, 0); spawn F at cell(1, 0) } }
+	machine M { task work(); state A { after 2 ticks { despawn self }; do { work() } } }
+	machine F { var n = 0; tick { n = 1 // n } }"""
+	var world = AnticsWorld.new()
+	world.model = AnticsModel.compile(text)
+	var told = []
+	world.task_started.connect(func(_agent, _name, _args, _task): pass)
+	world.task_aborted.connect(func(agent, name, _task): told.append([agent, name]))
+	world.faulted.connect(func(agent, message): told.append([agent, message.line]))
+	world.despawned.connect(told.append)
+	add_child(world)
+	await frames(4)
+	complained("model.antics:3:")
+	same(told, [["F#0", 3], ["M#0", "work"], "M#0"])
 
 
 func test_the_demo_guards_patrol_search_and_hunt():

@@ -23,7 +23,7 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	if click.button_index == MOUSE_BUTTON_RIGHT:
 		sim.spawn_at("Ant", [], cell)
-	elif sim.tiles()[cell.y * sim.size().x + cell.x] == _world.model.tiles().find("ground"):
+	elif sim.model().tiles()[sim.tiles()[cell.y * sim.size().x + cell.x]].name == "ground":
 		sim.set_tile(cell, "food")
 
 

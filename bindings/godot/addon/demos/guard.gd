@@ -43,7 +43,9 @@ func move_to(goal: Vector2, speed: float, task: AnticsTask) -> bool:
 		velocity = global_position.direction_to(_navigator.get_next_path_position()) * speed
 		if velocity != Vector2.ZERO:
 			_facing = _facing.slerp(velocity.normalized(), 0.2)
-		move_and_slide()
+		# The tree goes on with its frames while it is paused.
+		if can_process():
+			move_and_slide()
 		await get_tree().physics_frame
 	return false
 

@@ -1,24 +1,25 @@
-//! The node that makes its parent an agent.
+//! The node that makes its parent an agent. `join` has how it gets and loses one.
+
+mod join;
 
 use std::rc::Rc;
 
 use antics::{Agent, Sim, Value};
 use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 
+use self::join::Origin;
 use crate::batch::Batch;
-use crate::inspector::{self, BOUND_INPUTS, BOUND_PARAMS, INPUTS, PARAMS, Settings};
-use crate::member::{Member, Property};
+use crate::inspector::{self, BOUND_INPUTS, INPUTS, Settings};
+use crate::member::Member;
 use crate::model::AnticsModel;
-use crate::output::{self, Mistake, Outcome, checked};
+use crate::output::{self, Mistake, Note, Outcome, checked};
+use crate::seats::Place;
 use crate::sim::AnticsSim;
 use crate::task::AnticsTask;
 use crate::value::{self, Optional, texts, to_godot};
-use crate::world::AnticsWorld;
-
-/// What [method AnticsAgent.why] keeps for each batch.
-const HISTORY: usize = 32 << 20;
 
 /// Makes its parent a character that a state machine drives.
 ///
@@ -54,22 +55,18 @@ pub struct AnticsAgent {
     record_to: GString,
     settings: Settings,
     seat: Option<(Rc<Batch>, Rc<Member>)>,
-    /// Its agent, while it is out of the tree.
-    dormant: Option<Vec<u8>>,
-    seen: (u64, Vec<String>),
+    /// Of the agent that it gets when it next takes a seat.
+    origin: Origin,
+    /// Its parent's getters run meanwhile.
+    is_joining: bool,
+    seen: (u64, Vec<Note>),
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for AnticsAgent {
     fn enter_tree(&mut self) {
-        match &self.seat {
-            Some((_, member)) => {
-                member.remove_label();
-                member.parent.replace(self.base().get_parent());
-            }
-            None => self.join(),
-        }
+        self.join();
     }
 
     fn ready(&mut self) {
@@ -87,8 +84,23 @@ impl INode for AnticsAgent {
         }
     }
 
-    fn exit_tree(&mut self) {
-        self.seat.iter().for_each(|(batch, member)| batch.leavers.borrow_mut().push(member.clone()));
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as Is;
+        if matches!(
+            what,
+            Is::ENTER_TREE
+                | Is::EXIT_TREE
+                | Is::PAUSED
+                | Is::UNPAUSED
+                | Is::DISABLED
+                | Is::ENABLED
+                | Is::PREDELETE
+        ) {
+            self.seat.iter().for_each(|(_, member)| member.is_stirred.set(true));
+        }
+        if what == Is::ENABLED {
+            checked(self.wake());
+        }
     }
 
     fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
@@ -109,7 +121,10 @@ impl INode for AnticsAgent {
         let is_ours = self.settings.set(&name, &value);
         match name.strip_prefix(INPUTS) {
             _ if self.seat.is_none() || !is_ours => {}
-            Some(input) => _ = self.set_input(input.into(), value),
+            Some(input) => {
+                let value = self.unbound(|| value::from_godot(&value));
+                self.change(|sim, agent| Ok(sim.set(agent, input, value?)?));
+            }
             None if name.starts_with(BOUND_INPUTS) => self.rebind(),
             None => output::warn(format!("`{name}` is read when the node enters the tree, so set it before")),
         }
@@ -146,24 +161,35 @@ impl AnticsAgent {
     #[signal]
     fn task_aborted(name: GString, task: Gd<AnticsTask>);
 
-    /// A fault has stopped it.
+    /// A fault has stopped it. `message` has a `text`, `hint`, `file`, `line` and `column`.
     #[signal]
-    fn faulted(message: GString);
+    fn faulted(message: VarDictionary);
 
-    /// The model has despawned it.
+    /// The model has despawned its agent, or a load or a rewind has left it with none.
     #[signal]
     fn despawned();
 
     #[func]
     fn set_model(&mut self, model: Option<Gd<AnticsModel>>) {
         self.model = model;
-        self.start_again();
+        self.restart();
     }
 
     #[func]
     fn set_machine(&mut self, machine: GString) {
         self.machine = machine;
-        self.start_again();
+        self.restart();
+    }
+
+    /// Gives it a new agent, in place of any that it had.
+    #[func]
+    pub fn restart(&mut self) {
+        // Its batch would end here if it were the last node.
+        let _kept = self.leave();
+        if Engine::singleton().is_editor_hint() {
+            self.refresh_editor();
+        }
+        self.join();
     }
 
     #[func]
@@ -176,14 +202,14 @@ impl AnticsAgent {
     #[func]
     fn send(&self, event: String, #[opt(default = Optional::default())] args: Optional) -> bool {
         let args = args.arguments();
-        self.ask(|sim, agent| Ok(sim.send(agent, &event, &args?)?)).is_some()
+        self.change(|sim, agent| Ok(sim.send(agent, &event, &args?)?)).is_some()
     }
 
     /// The model sees it in the next tick.
     #[func]
     fn set_input(&self, input: String, value: Variant) -> bool {
         let value = value::from_godot(&value);
-        self.ask(|sim, agent| Ok(sim.set(agent, &input, value?)?)).is_some()
+        self.change(|sim, agent| Ok(sim.set(agent, &input, value?)?)).is_some()
     }
 
     /// One of its inputs, arguments, `let`s or `var`s.
@@ -207,13 +233,16 @@ impl AnticsAgent {
     /// Which rule fired on the last tick, and what stopped the others. It needs [member keep_history].
     #[func]
     fn why(&self) -> String {
-        self.ask(|sim, agent| Ok(sim.why(agent, sim.now())?.to_string())).unwrap_or_default()
+        self.change(|sim, agent| Ok(sim.why(agent, sim.now())?.to_string())).unwrap_or_default()
     }
 
-    /// Its name in [method get_sim], such as `"Guard#0"`.
+    /// Its name in [method get_sim], such as `"Guard#0"`; or the last that it had.
     #[func]
     fn get_agent_name(&self) -> String {
-        self.ask(|sim, agent| Ok(sim.name(agent)?)).unwrap_or_default()
+        let name = |(batch, member): &(Rc<Batch>, Rc<Member>)| {
+            batch.run.lock().seats.name(member.node).map(String::from)
+        };
+        checked(self.seat()).and_then(name).unwrap_or_default()
     }
 
     /// The sim that it shares with the rest of its batch, or null.
@@ -225,23 +254,25 @@ impl AnticsAgent {
     /// All of this agent. It loads in any edit of the model.
     #[func]
     fn save(&self) -> PackedByteArray {
-        let save = self.dormant.clone().or_else(|| self.ask(|sim, agent| Ok(sim.save_agent(agent)?)));
+        let save = self.dormant().or_else(|| self.ask(|sim, agent| Ok(sim.save_agent(agent)?)));
         save.unwrap_or_default().into()
     }
 
-    /// Goes on from [method save], and its tasks start again. Outside the tree, it does so on entering.
+    /// Goes on from [method save], and its tasks start again. If it has not started, it does so on entering the tree.
     #[func]
     fn load_save(&mut self, save: PackedByteArray) -> bool {
-        let Some((batch, old)) = self.seat.clone() else {
-            self.dormant = Some(save.to_vec());
+        checked(self.take_up(save.to_vec())).is_some()
+    }
+
+    /// Takes an agent that its sim has, such as `"Guard#2"` after a load, from any node that had it. If it has not started,
+    /// it does so on entering the tree. The agent that it had is despawned, unless that came from a load or a rewind.
+    #[func]
+    fn claim(&mut self, agent: String) -> bool {
+        if self.seat.is_none() {
+            self.origin = Origin::Name(agent);
             return true;
-        };
-        let loaded = batch.run.lock().sim.load_agent(save.as_slice());
-        let Some((agent, losses)) = checked(loaded) else { return false };
-        output::lost(&losses);
-        batch.remove(&old);
-        self.sit(batch, agent);
-        true
+        }
+        checked(self.take_over(&agent)).is_some()
     }
 }
 
@@ -254,11 +285,53 @@ impl AnticsAgent {
 
     pub fn agent(&self) -> Outcome<Agent> {
         let (batch, member) = self.seat()?;
-        Ok(batch.agent_of(member))
+        let seats = &batch.run.lock().seats;
+        let name = || seats.name(member.node).unwrap_or("this node's agent");
+        match seats.place(member.node) {
+            Place::In(agent) => Ok(*agent),
+            Place::Dormant(_) => {
+                Err(Mistake(format!("{} is dormant while its node is disabled or out of the tree", name())))
+            }
+            Place::Gone => Err(Mistake(format!("{} has been despawned", name()))),
+        }
     }
 
-    fn ask<T>(&self, call: impl FnOnce(&mut Sim, Agent) -> Outcome<T>) -> Option<T> {
+    /// Its agent's save, if that is in no sim.
+    fn dormant(&self) -> Option<Vec<u8>> {
+        match (&self.seat, &self.origin) {
+            (Some((batch, member)), _) => match batch.run.lock().seats.place(member.node) {
+                Place::Dormant(save) => Some(save.clone()),
+                _ => None,
+            },
+            (None, Origin::Save(save)) => Some(save.clone()),
+            (None, _) => None,
+        }
+    }
+
+    fn alone(&self, save: &[u8]) -> Outcome<(Sim, Agent)> {
+        match &self.seat {
+            Some((batch, _)) => batch.run.lock().recipe.alone(save),
+            None => {
+                self.model.as_ref().ok_or("this AnticsAgent needs a model first")?.bind().recipe.alone(save)
+            }
+        }
+    }
+
+    fn ask<T>(&self, call: impl FnOnce(&Sim, Agent) -> Outcome<T>) -> Option<T> {
+        match self.dormant() {
+            Some(save) => checked(self.alone(&save).and_then(|(sim, agent)| call(&sim, agent))),
+            None => self.change(|sim, agent| call(sim, agent)),
+        }
+    }
+
+    fn change<T>(&self, call: impl FnOnce(&mut Sim, Agent) -> Outcome<T>) -> Option<T> {
         checked(self.agent().and_then(|agent| call(&mut self.seat()?.0.run.lock().sim, agent)))
+    }
+
+    /// For what may run a script, or meet this very node among its values.
+    fn unbound<T>(&mut self, call: impl FnOnce() -> T) -> T {
+        let _free = self.base_mut();
+        call()
     }
 
     fn compiled(&self) -> Option<antics::Model> {
@@ -275,106 +348,10 @@ impl AnticsAgent {
         self.base_mut().call_deferred("update_configuration_warnings", &[]);
     }
 
-    fn start_again(&mut self) {
-        self.seat.take().into_iter().for_each(|(batch, member)| batch.remove(&member));
-        if Engine::singleton().is_editor_hint() {
-            self.refresh_editor();
-        } else if self.base().is_inside_tree() {
-            self.join();
-        }
-    }
-
-    fn join(&mut self) {
-        if !Engine::singleton().is_editor_hint() && self.compiled().is_some() {
-            // It tries again only when the model has changed.
-            inspector::has_news(self.model.as_ref(), &mut self.seen);
-            let path = self.base().get_path();
-            checked(self.try_to_join().map_err(|Mistake(text)| Mistake(format!("{path}: {text}"))));
-        }
-        let is_waiting = self.seat.is_none();
-        self.base_mut().set_process(is_waiting);
-    }
-
-    fn try_to_join(&mut self) -> Outcome<()> {
-        let (batch, machine) = (self.find_batch()?, self.machine_name());
-        let (args, inputs) =
-            (Optional(self.arguments.to_variant()).arguments()?, self.settings.values(INPUTS)?);
-        let mut run = batch.run.lock();
-        if self.keep_history && run.history == 0 {
-            checked(run.keep_history(HISTORY));
-        }
-        if !self.record_to.is_empty() && !std::mem::replace(&mut run.is_recorded_by_node, true) {
-            checked(run.record_to(&self.record_to));
-        }
-        let woken = self.dormant.take().and_then(|save| checked(run.sim.load_agent(&save)));
-        let agent = match woken {
-            Some((agent, losses)) => (output::lost(&losses), agent).1,
-            None => {
-                let agent = run.sim.spawn_with(&machine, &args)?;
-                inputs.into_iter().for_each(|(input, value)| _ = checked(run.sim.set(agent, &input, value)));
-                agent
-            }
-        };
-        drop(run);
-        self.sit(batch, agent);
-        Ok(())
-    }
-
-    /// That of the nearest world above it with the same model; or else that of the nodes that are like it.
-    fn find_batch(&self) -> Outcome<Rc<Batch>> {
-        let (mut model, parent) = (self.model.clone().ok_or("it has no model")?, self.base().get_parent());
-        let above = std::iter::successors(parent.clone(), |node| node.get_parent());
-        if let Some(batch) = above
-            .filter_map(|node| node.try_cast::<AnticsWorld>().ok())
-            .find_map(|mut world| world.bind_mut().batch_of(&model))
-        {
-            return Ok(batch);
-        }
-        let mut recipe = model.bind().recipe.clone();
-        recipe.params.extend(self.settings.values(PARAMS)?);
-        for (param, property) in self.settings.bindings(BOUND_PARAMS) {
-            recipe
-                .params
-                .push((param, Property::new(&property).read(parent.as_ref().ok_or("it has no parent")?)?));
-        }
-        let mut model = model.bind_mut();
-        model.batches.retain(|batch| batch.strong_count() > 0);
-        let is_like = |batch: &Rc<Batch>| (batch.seed, &batch.params) == (self.seed, &recipe.params);
-        if let Some(batch) = model.batches.iter().filter_map(|batch| batch.upgrade()).find(is_like) {
-            return Ok(batch);
-        }
-        let batch = Batch::new(
-            recipe.model()?.start(self.seed as u64)?,
-            recipe,
-            self.seed,
-            None,
-            self.base().get_tree(),
-        );
-        model.batches.push(Rc::downgrade(&batch));
-        Ok(batch)
-    }
-
-    fn sit(&mut self, batch: Rc<Batch>, agent: Agent) {
-        let member = Rc::new(Member::new(self.base().instance_id(), agent, &batch.run.lock().sim));
-        member.parent.replace(self.base().get_parent());
-        member.shows_state.set(self.show_state);
-        batch.add(member.clone());
-        self.seat = Some((batch, member));
-        self.rebind();
-    }
-
-    pub fn rebind(&mut self) {
+    fn rebind(&self) {
         if let Some((batch, member)) = &self.seat {
-            member.bind(&batch.run.lock().sim, &self.settings.bindings(BOUND_INPUTS));
-        }
-    }
-
-    /// No time passes for it until it is in the tree again.
-    pub fn go_dormant(&mut self) {
-        if let Some((batch, member)) = self.seat.take() {
-            let agent = batch.agent_of(&member);
-            self.dormant = batch.run.lock().sim.save_agent(agent).ok();
-            batch.remove(&member);
+            member.bound.replace(self.settings.bindings(BOUND_INPUTS));
+            member.bind(&batch.run.lock());
         }
     }
 }
