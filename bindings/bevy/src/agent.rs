@@ -1,5 +1,7 @@
 //! The component that makes an entity an agent.
 
+use std::collections::BTreeMap;
+
 use antics::{Agent, Sim, Value};
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
@@ -29,15 +31,18 @@ pub struct AnticsAgent {
     pub(crate) model: Handle<AnticsModel>,
     origin: Origin,
     pub(crate) id: Option<Agent>,
-    /// The sim that it last tried to join.
+    /// The sim that it last tried to join, or has a name in.
     pub(crate) tried: Option<u64>,
     pub(crate) states: Vec<String>,
     pub(crate) requests: Vec<Request>,
+    /// As they were last set, for an agent that starts afresh in another sim.
+    inputs: BTreeMap<String, Value>,
 }
 
 impl AnticsAgent {
     fn of(model: Handle<AnticsModel>, origin: Origin) -> AnticsAgent {
-        AnticsAgent { model, origin, id: None, tried: None, states: Vec::new(), requests: Vec::new() }
+        let (id, tried, states, requests, inputs) = Default::default();
+        AnticsAgent { model, origin, id, tried, states, requests, inputs }
     }
 
     /// A new agent of a machine.
@@ -55,7 +60,7 @@ impl AnticsAgent {
         AnticsAgent::of(model, Origin::Save(save))
     }
 
-    /// One that the sim has already, such as `Guard#0` after a save has been resumed.
+    /// One that the sim has already, such as `Guard#0` after a save has been resumed. No other entity may have it.
     pub fn named(model: Handle<AnticsModel>, name: &str) -> AnticsAgent {
         AnticsAgent::of(model, Origin::Name(name.into()))
     }
@@ -86,16 +91,34 @@ impl AnticsAgent {
         &self.model
     }
 
-    /// `name` is the one that it had in the sim before this one.
-    pub(crate) fn join(&mut self, sim: &mut Sim, name: Option<&str>) -> antics::Result<Agent> {
-        match (name, &self.origin) {
-            (Some(name), _) => sim.agent(name),
-            (_, Origin::Name(name)) => sim.agent(name),
-            (_, Origin::Machine(machine, args)) => sim.spawn_with(machine, args),
-            (_, Origin::Save(save)) => {
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self.origin, Origin::Name(_))
+    }
+
+    pub(crate) fn join(&mut self, sim: &mut Sim) -> antics::Result<Agent> {
+        let agent = match &self.origin {
+            Origin::Name(name) => sim.agent(name)?,
+            Origin::Machine(machine, args) => sim.spawn_with(machine, args)?,
+            Origin::Save(save) => {
                 let (agent, losses) = sim.load_agent(save)?;
                 losses.iter().for_each(|loss| log::warn!("not kept: {loss}"));
-                Ok(agent)
+                agent
+            }
+        };
+        let inputs = std::mem::take(&mut self.inputs).into_iter();
+        self.requests.splice(..0, inputs.map(|(input, value)| Request::Set(input, value)));
+        Ok(agent)
+    }
+
+    /// With no agent, it is dropped.
+    pub(crate) fn pass_on(&mut self, request: Request, sim: &mut Sim) -> antics::Result<()> {
+        let Some(agent) = self.id else { return Ok(()) };
+        match request {
+            Request::Send(event, args) => sim.send(agent, &event, &args),
+            Request::Set(input, value) => {
+                sim.set(agent, &input, value.clone())?;
+                self.inputs.insert(input, value);
+                Ok(())
             }
         }
     }

@@ -3,7 +3,8 @@
 use antics::{Agent, Task, Value};
 use bevy_ecs::prelude::*;
 
-/// An entity's agent has taken an arrow. `from` is empty when it starts, and `to` when the model despawns it.
+/// An entity's agent has taken an arrow. `from` is empty when it starts, and `to` when the model despawns it or a
+/// load leaves it with none.
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StateChanged {
@@ -51,6 +52,8 @@ pub struct TaskStarted {
 pub struct TaskAborted {
     /// The agent's, if it still has one.
     pub entity: Option<Entity>,
+    /// Who waited for it.
+    pub agent: Agent,
     /// That of its [`TaskStarted`].
     pub task: Task,
 }
@@ -63,4 +66,6 @@ pub struct AnticsError {
     pub entity: Option<Entity>,
     /// For people to read.
     pub text: String,
+    /// For a fault or a broken `always`, the same with its file, line and column apart.
+    pub message: Option<antics::Message>,
 }

@@ -1,12 +1,12 @@
 //! The running sims.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use antics::{Agent, ErrorKind, Out, Sim, Task, Value};
 use bevy_asset::{AssetId, Handle};
 use bevy_ecs::prelude::*;
 
-use crate::AnticsModel;
+use crate::{AnticsModel, TaskAborted};
 
 pub(crate) struct Running {
     pub sim: Sim,
@@ -17,11 +17,15 @@ pub(crate) struct Running {
     /// Tells it from the sims before it.
     pub serial: u64,
     pub entities: BTreeMap<Agent, Entity>,
-    /// The names that entities had in the sim before it.
-    pub names: HashMap<Entity, String>,
+    /// The entities that have no agent in it, by the name of their last. A load or a rewind may bring that back.
+    pub names: BTreeMap<String, Entity>,
+    /// Whether that may have happened.
+    pub may_have_jumped: bool,
+    /// Whether it was put in at tick 0, and its entities have yet to join.
+    pub is_fresh: bool,
     /// Those that were running when it was put in, and those of the sim before it.
     pub starts: Vec<Out>,
-    pub aborts: Vec<(Option<Entity>, Task)>,
+    pub aborts: Vec<TaskAborted>,
 }
 
 /// One sim for each model that is in use. The first [`AnticsAgent`](crate::AnticsAgent) of a model starts it.
@@ -50,21 +54,26 @@ impl Sims {
 
     /// The same, for all its other calls. After a restore or a rewind, take up [`Sim::tasks`] again.
     pub fn get_mut(&mut self, model: impl Into<AssetId<AnticsModel>>) -> Option<&mut Sim> {
-        self.index(model).map(|index| &mut self.all[index].sim)
+        let running = self.index(model).map(|index| &mut self.all[index])?;
+        running.may_have_jumped = true;
+        Some(&mut running.sim)
     }
 
     /// Runs a sim that you have started or resumed, in place of any that the model had.
     ///
-    /// Entities keep their agents by name. The old sim's tasks are aborted, and the new one's are started.
+    /// Entities keep their agents by name. One whose name the sim lacks starts afresh if the sim is at tick 0, and
+    /// otherwise has no agent. The old sim's tasks are aborted, and the new one's are started.
     pub fn insert(&mut self, model: Handle<AnticsModel>, mut sim: Sim) {
-        let (mut names, mut aborts, mut edition) = (HashMap::new(), Vec::new(), None);
+        let (mut names, mut aborts, mut edition) = (BTreeMap::new(), Vec::new(), None);
         if let Some(old) = self.index(&model).map(|index| self.all.remove(index)) {
             (names, aborts, edition) = (old.names, old.aborts, old.edition);
             names.extend(
-                old.entities.iter().filter_map(|(&agent, &entity)| Some((entity, old.sim.name(agent).ok()?))),
+                old.entities.iter().filter_map(|(&agent, &entity)| Some((old.sim.name(agent).ok()?, entity))),
             );
             aborts.extend(old.sim.tasks().into_iter().filter_map(|start| match start {
-                Out::Start { agent, task, .. } => Some((old.entities.get(&agent).copied(), task)),
+                Out::Start { agent, task, .. } => {
+                    Some(TaskAborted { entity: old.entities.get(&agent).copied(), agent, task })
+                }
                 _ => None,
             }));
         }
@@ -73,6 +82,8 @@ impl Sims {
         let starts = untold.chain(sim.tasks()).collect();
         self.serials += 1;
         self.all.push(Running {
+            may_have_jumped: true,
+            is_fresh: sim.now() == 0,
             sim,
             model,
             edition,

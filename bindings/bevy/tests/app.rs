@@ -90,7 +90,8 @@ fn messages_tell_of_states_tasks_and_commands() {
     assert_eq!((start.entity, &*start.name), (Some(guard), "move_to"));
     agent(&mut app, guard).set("sees_player", true);
     app.update();
-    assert_eq!(told::<TaskAborted>(&mut app)[0].task, start.task);
+    let abort = told::<TaskAborted>(&mut app).remove(0);
+    assert_eq!((abort.agent, abort.task), (start.agent, start.task));
     assert_eq!(told::<AnticsCommand>(&mut app)[0].args, ["shout".into()]);
     assert!(!sims(&mut app).finish(start.task, ()).unwrap() && agent(&mut app, guard).states() == ["Hunt"]);
 }
@@ -138,7 +139,7 @@ fn a_wrong_name_or_type_is_one_message() {
     app.world_mut().spawn(AnticsAgent::new(handle, "Gaurd"));
     app.update();
     let errors = told::<AnticsError>(&mut app);
-    for (error, words) in errors.iter().zip(["`sees_player`?", "`damage`", "`Guard`?"]) {
+    for (error, words) in errors.iter().zip(["`Guard`?", "`sees_player`?", "`damage`"]) {
         assert!(error.text.contains(words), "{error:?}");
     }
     app.update();
@@ -170,4 +171,89 @@ fn saving_a_model_or_a_file_that_it_uses_reloads_it() {
         sims.get(&handle).unwrap().get::<i32>(id, "age").unwrap() as u32,
         sims.get(&handle).unwrap().now()
     );
+}
+
+const MORTAL: &str = "event die
+param pace = 1
+machine M { input mood = 0; state Alive { on die { despawn self } } }";
+
+fn with_mortals<const N: usize>() -> (App, Handle<AnticsModel>, [Entity; N]) {
+    let mut app = app(Path::new("."));
+    let handle =
+        app.world_mut().resource_mut::<Assets<AnticsModel>>().add(antics::Model::compile(MORTAL).unwrap());
+    let entities = [(); N].map(|()| app.world_mut().spawn(AnticsAgent::new(handle.clone(), "M")).id());
+    app.update();
+    (app, handle, entities)
+}
+
+fn kill(app: &mut App, entity: Entity) {
+    agent(app, entity).send("die", &[]);
+    until(app, |app| agent(app, entity).id().is_none());
+}
+
+/// Each entity's agent, and then all of the sim's.
+fn names(app: &mut App, handle: &Handle<AnticsModel>, entities: &[Entity]) -> String {
+    let ids = Vec::from_iter(entities.iter().map(|&entity| agent(app, entity).id()));
+    let sims = sims(app);
+    let sim = sims.get(handle).unwrap();
+    let name = |id: Option<antics::Agent>| id.map_or("-".into(), |id| sim.name(id).unwrap());
+    let all = sim.agents("M").unwrap().into_iter().map(Some);
+    [Vec::from_iter(ids.into_iter().map(name)), Vec::from_iter(all.map(name))]
+        .map(|it| it.join(" "))
+        .join(" of ")
+}
+
+#[test]
+fn entities_start_afresh_in_a_fresh_sim_with_their_inputs() {
+    let (mut app, handle, entities) = with_mortals::<2>();
+    agent(&mut app, entities[1]).set("mood", 5);
+    kill(&mut app, entities[0]);
+    let sim = model(&app, &handle).with_param("pace", 3).unwrap().start(1).unwrap();
+    sims(&mut app).insert(handle.clone(), sim);
+    app.update();
+    assert_eq!(told::<AnticsError>(&mut app), []);
+    assert_eq!(names(&mut app, &handle, &entities), "M#0 M#1 of M#0 M#1");
+    let id = agent(&mut app, entities[1]).id().unwrap();
+    assert_eq!(sims(&mut app).get(&handle).unwrap().get::<i32>(id, "mood").unwrap(), 5);
+}
+
+#[test]
+fn a_load_or_a_restore_brings_the_dead_back_and_leaves_those_that_it_lacks() {
+    let (mut app, handle, entities) = with_mortals::<2>();
+    kill(&mut app, entities[0]);
+    let save = sims(&mut app).get(&handle).unwrap().save();
+    for is_load in [true, false] {
+        let snapshot = sims(&mut app).get(&handle).unwrap().snapshot();
+        kill(&mut app, entities[1]);
+        told::<StateChanged>(&mut app);
+        if is_load {
+            let (sim, _) = model(&app, &handle).resume(&save).unwrap();
+            sims(&mut app).insert(handle.clone(), sim);
+        } else {
+            sims(&mut app).get_mut(&handle).unwrap().restore(&snapshot).unwrap();
+        }
+        app.update();
+        assert_eq!(names(&mut app, &handle, &entities), "- M#1 of M#1");
+        let [change] = &told::<StateChanged>(&mut app)[..] else { panic!() };
+        assert_eq!((change.entity, change.from.len(), &*change.to[0]), (entities[1], 0, "Alive"));
+    }
+    assert_eq!(told::<AnticsError>(&mut app), []);
+}
+
+#[test]
+fn no_two_entities_have_one_agent() {
+    let (mut app, handle, [first]) = with_mortals();
+    let snapshot = sims(&mut app).get(&handle).unwrap().snapshot();
+    let second = app.world_mut().spawn(AnticsAgent::new(handle.clone(), "M")).id();
+    app.update();
+    sims(&mut app).get_mut(&handle).unwrap().restore(&snapshot).unwrap();
+    let third = app.world_mut().spawn(AnticsAgent::new(handle.clone(), "M")).id();
+    let rival = app.world_mut().spawn(AnticsAgent::named(handle.clone(), "M#0")).id();
+    agent(&mut app, second).send("die", &[]);
+    app.update();
+    assert!(told::<AnticsError>(&mut app)[0].text.contains("M#0 is the agent of"));
+    assert_eq!(names(&mut app, &handle, &[second, rival]), "- - of M#0 M#1");
+    app.world_mut().despawn(second);
+    app.world_mut().despawn(rival);
+    assert_eq!(names(&mut app, &handle, &[first, third]), "M#0 M#1 of M#0 M#1");
 }
