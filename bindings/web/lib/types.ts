@@ -31,6 +31,17 @@ export interface Look {
   sprite: { file: string; rect: [number, number, number, number] } | undefined;
 }
 
+/** A param or an input. */
+export interface Declaration {
+  name: string;
+  /** As the model writes it, such as `list<vec2>`. */
+  type: string;
+  /** The variants of an enum, or the tiles. */
+  choices: string[];
+  /** The least and the most that a param may be. */
+  range: [number, number] | undefined;
+}
+
 /** A task to carry out, and to answer by its number. */
 export interface Start {
   type: "start";

@@ -10,4 +10,5 @@ mod value;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = r#"import type { Input, Look, Message, Out, Start, Value } from "../types.js";"#;
+const TYPES: &str =
+    r#"import type { Declaration, Input, Look, Message, Out, Start, Value } from "../types.js";"#;

@@ -2,10 +2,11 @@
 
 use std::io;
 
+use antics::{Declaration, Value};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use crate::errors::{self, Outcome};
+use crate::errors::{self, Outcome, invalid};
 use crate::sim::Sim;
 use crate::value::{array, bytes, count, from_js, object, text, truth};
 
@@ -35,6 +36,33 @@ fn looks(looks: Vec<antics::Look>) -> JsValue {
     }))
 }
 
+fn declarations(all: Vec<Declaration>) -> JsValue {
+    array(all.iter().map(|declared| {
+        object([
+            ("name", declared.name().into()),
+            ("type", declared.type_name().into()),
+            ("choices", array(declared.choices())),
+            (
+                "range",
+                declared.range().map(|range| array([*range.start(), *range.end()])).unwrap_or_default(),
+            ),
+        ])
+    }))
+}
+
+fn level(tiles: &Value) -> Option<Vec<([i32; 2], &str)>> {
+    fn items(list: &Value) -> Option<&[Value]> {
+        if let Value::List(items) = list { Some(items) } else { None }
+    }
+    let all = items(tiles)?.iter().map(|tile| match items(tile)? {
+        [cell, Value::Text(name)] if let &[Value::Int(x), Value::Int(y)] = items(cell)? => {
+            Some(([x, y], &**name))
+        }
+        _ => None,
+    });
+    all.collect()
+}
+
 #[wasm_bindgen]
 impl Model {
     /// A new sim at tick 0. The seed is 1 unless it is given.
@@ -43,6 +71,19 @@ impl Model {
         #[wasm_bindgen(unchecked_optional_param_type = "number | bigint")] seed: JsValue,
     ) -> Outcome<Sim> {
         Ok(Sim::new(self.0.start(count("a seed", &seed, Some(1))?)?, &[]))
+    }
+
+    /// As `start`, with a level that is laid on the grid before the model's `start` runs: each cell with a tile's name.
+    #[wasm_bindgen(js_name = startOn)]
+    pub fn start_on(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "number | bigint")] seed: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "readonly (readonly [ArrayLike<number>, string])[]")]
+        tiles: JsValue,
+    ) -> Outcome<Sim> {
+        let (seed, tiles) = (count("a seed", &seed, None)?, from_js(&tiles)?);
+        let tiles = level(&tiles).ok_or_else(|| invalid("`tiles` must be an array of [[x, y], name]"))?;
+        Ok(Sim::new(self.0.start_on(seed, &tiles)?, &[]))
     }
 
     /// A sim that goes on from a save. Its `losses()` says what an edit has lost.
@@ -78,6 +119,26 @@ impl Model {
     /// The names of its machines.
     pub fn machines(&self) -> Vec<String> {
         self.0.machines().into_iter().map(String::from).collect()
+    }
+
+    /// Its params, for an editor's controls.
+    #[wasm_bindgen(unchecked_return_type = "Declaration[]")]
+    pub fn params(&self) -> JsValue {
+        declarations(self.0.params())
+    }
+
+    /// A machine's inputs.
+    #[wasm_bindgen(unchecked_return_type = "Declaration[]")]
+    pub fn inputs(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] machine: JsValue,
+    ) -> Outcome<JsValue> {
+        Ok(declarations(self.0.inputs(&text("a machine", &machine)?)?))
+    }
+
+    /// Its own name, and the paths of the files that it names.
+    pub fn files(&self) -> Vec<String> {
+        self.0.files().iter().map(|path| path.to_string_lossy().into()).collect()
     }
 
     /// A machine's leaves. `Sim.stateIndices` points into these.

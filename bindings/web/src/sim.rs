@@ -24,6 +24,19 @@ pub struct Sim {
 #[wasm_bindgen]
 pub struct Snapshot(antics::Snapshot);
 
+#[wasm_bindgen]
+impl Snapshot {
+    /// The number of the tick that ran last before it.
+    pub fn tick(&self) -> u32 {
+        self.0.tick()
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
 /// What has been recorded, and not yet taken.
 #[derive(Clone, Default)]
 struct Tape(Arc<Mutex<Vec<u8>>>);
@@ -80,6 +93,11 @@ impl Sim {
 
 #[wasm_bindgen]
 impl Sim {
+    /// The model that it runs.
+    pub fn model(&self) -> Model {
+        Model(self.sim.model().clone())
+    }
+
     /// Runs so many ticks, or one.
     pub fn tick(
         &mut self,

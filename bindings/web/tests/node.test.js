@@ -87,6 +87,22 @@ test("a crowd and its grid come as typed arrays", async () => {
   });
 });
 
+test("a model describes itself, and starts on a level", async () => {
+  const text = `use "jobs.antics"
+    param pace = 2 in 1..9
+    world { size 3, 2; tile grass "."; tile mud "~" }
+    machine M { input job = dig }`;
+  const model = await compile(text, { name: "m.antics", files: { "jobs.antics": "enum Job { dig, haul }" } });
+  assert.deepEqual(model.params(), [{ name: "pace", type: "int", choices: [], range: [1, 9] }]);
+  assert.deepEqual(model.inputs("M"), [{ name: "job", type: "Job", choices: ["dig", "haul"], range: undefined }]);
+  assert.deepEqual(model.files(), ["m.antics", "jobs.antics"]);
+  const sim = model.startOn(1, [[[2, 1], "mud"]]);
+  sim.tick(3);
+  assert.deepEqual([[...sim.tiles()], sim.model().machines(), sim.snapshot().tick()], [[0, 0, 0, 0, 0, 1], ["M"], 3]);
+  assert.throws(() => model.startOn(1, [[2, 1, "mud"]]), { kind: "invalid" });
+  assert.throws(() => model.startOn(1, [[[2, 1], "mad"]]), { kind: "unknown" });
+});
+
 test("anything at all may be passed to any call, and the sim is as it was", () => {
   const sim = guard.start(1);
   const [agent, loop] = [sim.spawn("Guard"), []];
