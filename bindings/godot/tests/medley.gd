@@ -1,5 +1,5 @@
 extends "suite.gd"
-## Calls at random, between frames and within signals. Each living agent of a node must have that node alone, and one task.
+## Calls at random, between frames and within signals.
 
 const MORTAL = """
 event die
