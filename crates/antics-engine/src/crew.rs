@@ -4,11 +4,11 @@ use std::sync::Mutex;
 
 use antics_compile::program::{MachineId, Phase, Program};
 
-use crate::Options;
 use crate::apart::Outlook;
 use crate::data::population::Population;
 use crate::exec::simd::Level;
 use crate::worker::Worker;
+use crate::{CHUNK_ROWS, Options};
 
 /// Waking other threads costs about as much as running this many chunks.
 const FEWEST_SHARED_CHUNKS: usize = 48;
@@ -33,25 +33,31 @@ impl Crew {
     #[inline]
     pub fn run(&mut self, phase: Phase, outlook: &Outlook, populations: &mut [Population]) {
         let program = outlook.program;
-        let has_work = |&id: &MachineId| match phase {
-            Phase::Decide => !program.machine(id).rules.is_empty(),
-            Phase::Act => program.machine(id).act.is_some(),
-        };
-        let work = |id: MachineId| {
-            populations[id.index() - 1].chunks.len()
-                * if program.machine(id).senses { SENSING_WEIGHT } else { 1 }
-        };
-        // Tests have small chunks so as to have many.
-        let fewest = FEWEST_SHARED_CHUNKS * self.options.chunk_rows / crate::CHUNK_ROWS;
-        let is_shared = self.options.threads > 1
-            && program.kinds().filter(has_work).map(work).sum::<usize>() > fewest.max(2);
-        let kinds = program.kinds().zip(populations).filter(|(id, _)| has_work(id));
-        if is_shared && self.start_threads(program) {
+        if self.options.threads > 1
+            && self.is_worth_sharing(phase, program, populations)
+            && self.start_threads(program)
+        {
+            let kinds =
+                program.kinds().zip(populations).filter(|&(id, _)| program.machine(id).has_code_in(phase));
             return self.share_out(phase, outlook, kinds);
         }
-        for (id, population) in kinds {
-            self.workers[0].run(phase, outlook, (id, 0, &mut population.chunks));
+        for (index, population) in populations.iter_mut().enumerate() {
+            let id = MachineId::new(index + 1);
+            if program.machine(id).has_code_in(phase) {
+                self.workers[0].run(phase, outlook, (id, 0, &mut population.chunks));
+            }
         }
+    }
+
+    fn is_worth_sharing(&self, phase: Phase, program: &Program, populations: &[Population]) -> bool {
+        let busy =
+            program.machines[1..].iter().zip(populations).filter(|(machine, _)| machine.has_code_in(phase));
+        let work = busy.map(|(machine, population)| {
+            population.chunks.len() * if machine.senses { SENSING_WEIGHT } else { 1 }
+        });
+        // Tests have small chunks so as to have many.
+        let chunks = populations.iter().map(|population| population.chunks.len()).sum::<usize>();
+        chunks > 3 && work.sum::<usize>() > FEWEST_SHARED_CHUNKS * self.options.chunk_rows / CHUNK_ROWS
     }
 
     #[inline(never)]

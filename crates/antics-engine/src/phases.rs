@@ -1,6 +1,6 @@
 //! One tick: the world's machine, then Decide, then Act. In each, agents run apart and then take turns.
 
-use antics_compile::program::{AgentId, MachineId, Phase, Program, Setting, StateId, Type};
+use antics_compile::program::{AgentId, Machine, MachineId, Phase, Program, Setting, StateId, Type};
 
 use crate::apart::Outlook;
 use crate::crew::Crew;
@@ -20,6 +20,8 @@ use crate::turns::Turns;
 use crate::worker::{Harvest, act};
 use crate::{Cause, Event, Fault, Options, Report};
 
+const PHASES: [Phase; 2] = [Phase::Decide, Phase::Act];
+
 /// All that running needs besides the run itself. Nothing here affects a result.
 pub struct Engine {
     pub ledger: Ledger,
@@ -31,6 +33,9 @@ pub struct Engine {
     pass: Pass<bool>,
     turns: Turns,
     crew: Crew,
+    /// For each phase, whether no agent has any code in it; and the machines that agents look at in it.
+    is_idle: [bool; 2],
+    observed: [Vec<MachineId>; 2],
     /// For each machine, its watched columns from the start of the phase.
     seen: Vec<Population>,
     seated: Vec<Vec<Vec<i32>>>,
@@ -51,6 +56,16 @@ impl Engine {
             has_drawn: false,
             pass: Pass::default(),
             turns: Turns::default(),
+            is_idle: PHASES.map(|phase| !program.kinds().any(|id| program.machine(id).has_code_in(phase))),
+            observed: PHASES.map(|phase| {
+                let is_observed = |machine: &Machine| {
+                    machine.is_sought_in[phase as usize] || !machine.watched[phase as usize].is_empty()
+                };
+                (0..program.machines.len())
+                    .map(MachineId::new)
+                    .filter(|&id| is_observed(program.machine(id)))
+                    .collect()
+            }),
             crew: Crew::new(program, options, simd),
             seen: program.machines.iter().map(|_| Population::new(options.chunk_rows)).collect(),
             seated: program
@@ -127,7 +142,7 @@ impl Engine {
         }
         let world = program.machine(MachineId::WORLD);
         if !world.rules.is_empty() || world.act.is_some() {
-            for phase in [Phase::Decide, Phase::Act] {
+            for phase in PHASES {
                 let mut live = Live::new(program, data, &mut self.ledger);
                 let is_running = !live.own().stopped.contains(0);
                 let one = &mut One::new(&mut live, &mut self.file, 0);
@@ -140,7 +155,10 @@ impl Engine {
             }
             Live::new(program, data, &mut self.ledger).settle(&mut self.file);
         }
-        for phase in [Phase::Decide, Phase::Act] {
+        for phase in PHASES {
+            if self.is_idle[phase as usize] {
+                continue;
+            }
             self.run_apart(phase, program, data);
             self.gather_harvests(program, data);
             let errands = &mut self.crew.workers[0].harvest.errands;
@@ -181,7 +199,8 @@ impl Engine {
     }
 
     fn run_apart(&mut self, phase: Phase, program: &Program, data: &mut Data) {
-        for (id, machine) in (0..).map(MachineId).zip(&program.machines) {
+        for &id in &self.observed[phase as usize] {
+            let machine = program.machine(id);
             let watched = &machine.watched[phase as usize];
             if !watched.is_empty() {
                 self.seen[id.index()].copy_columns(&data.populations[id.index()], machine, watched);
@@ -238,6 +257,7 @@ impl Engine {
         self.tidy_lists(program, data);
     }
 
+    #[inline]
     pub fn tidy_lists(&mut self, program: &Program, data: &mut Data) {
         if data.common.lists.len() > self.collect_at.max(program.lists.len()) {
             self.collect_lists(program, data);

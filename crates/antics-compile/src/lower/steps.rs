@@ -154,6 +154,9 @@ impl Lowerer<'_> {
     fn wait(&mut self, at: &mut At, length: &Expr) {
         let deadline = self.clear_deadline(at);
         let (place, due, begun) = (self.resume_here(at, "wait"), self.get(deadline), self.label());
+        // Most ticks find it waiting still, with its place stored already.
+        let now = self.ask(Op::Now, &[]);
+        self.unless(Comparison::LessOrEqual, due, now, at.exits.waits);
         self.jump_if(due, true, begun);
         let length = self.word(length);
         let due = self.deadline(length);
@@ -170,17 +173,16 @@ impl Lowerer<'_> {
         let variable = self.variable_of(column);
         self.chart().task_sites.push(TaskSite { task, answer: column, variable, result });
         self.put(column, Word::Int(0));
-        let (place, given, begun) = (self.resume_here(at, "task"), self.get(column), self.label());
+        let (place, given) = (self.resume_here(at, "task"), self.get(column));
         at.places()[place as usize - 1].task = Some(site as usize);
+        self.unless(Comparison::NotEqual, given, Word::Int(answer::AWAITED), at.exits.waits);
         self.unless(Comparison::NotEqual, given, Word::Int(answer::FAILED), at.exits.fails);
         self.wait_unless(at, place, |l, next| {
             l.unless(Comparison::NotEqual, given, Word::Int(answer::DONE), next);
-            l.jump_if(given, true, begun);
             let words = l.payload(arguments);
             let op = MessageOp::Start { site, operands: l.operands(words) };
             l.emit(Op::Message(op), &[]);
             l.put(column, Word::Int(answer::AWAITED));
-            l.bind(begun);
         });
     }
 

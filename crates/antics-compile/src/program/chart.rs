@@ -110,6 +110,14 @@ impl Machine {
         &self.rules[id.index()]
     }
 
+    #[inline]
+    pub fn has_code_in(&self, phase: Phase) -> bool {
+        match phase {
+            Phase::Decide => !self.rules.is_empty(),
+            Phase::Act => self.act.is_some(),
+        }
+    }
+
     pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + use<> {
         (0..self.states.len()).map(StateId::new)
     }

@@ -266,7 +266,11 @@ impl Chunk {
 }
 
 fn keep_rows<T: Copy>(column: &mut [T], rows: &[u16]) {
-    for (to, &from) in rows.iter().enumerate() {
-        column[to] = column[usize::from(from)];
+    // With a length that is known, the loop needs no checks.
+    if let Ok(column) = <&mut [T; CHUNK_ROWS]>::try_from(&mut *column) {
+        return (0..CHUNK_ROWS)
+            .zip(rows)
+            .for_each(|(to, &from)| column[to] = column[usize::from(from) % CHUNK_ROWS]);
     }
+    rows.iter().enumerate().for_each(|(to, &from)| column[to] = column[usize::from(from)]);
 }

@@ -104,6 +104,13 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
     #[inline(always)]
     pub fn within(&self, column: Operand<i32>, low: i32, high: i32) -> Selection<WORDS> {
         debug_assert!(low <= high);
+        if low == high && WORDS > 1 {
+            return self.filter(
+                [column; 2],
+                #[inline(always)]
+                |values, _| values.simd_eq(low).to_bitmask(),
+            );
+        }
         // Moving the range to start at the lowest int leaves one signed comparison, which AVX2 has.
         let shift = i32::MIN.wrapping_sub(low);
         let above = self.filter(
@@ -162,12 +169,27 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
 
     #[inline(always)]
     pub fn set<T: Element>(&self, to: Operand<T>, from: Operand<T>) {
-        self.update(
-            to,
-            from,
-            #[inline(always)]
-            |_, new| new,
-        );
+        for (word, selected) in self.words() {
+            let (to, from) = (to.block::<N>(word), from.block::<N>(word));
+            if selected == u64::MAX {
+                (0..N).for_each(
+                    #[inline(always)]
+                    |octet| to.store::<S>(octet, from.load(self.simd, octet)),
+                );
+                continue;
+            }
+            for octet in 0..N {
+                to.store::<S>(
+                    octet,
+                    T::blend(
+                        self.simd,
+                        octet_of(selected, octet),
+                        from.load(self.simd, octet),
+                        to.load(self.simd, octet),
+                    ),
+                );
+            }
+        }
     }
 
     /// 1 for `those`, and 0 for the others.

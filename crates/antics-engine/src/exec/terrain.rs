@@ -53,7 +53,8 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
     #[inline(always)]
     pub fn look_underfoot(&self, grid: &Grid, [out, x, y]: [Operand<i32>; 3], known: &mut Selection<WORDS>) {
         let (tiles, mut wanted) = (grid.stored(), Self::new(self.simd, self.lanes & !*known));
-        let Some(last) = tiles.len().checked_sub(1).filter(|_| wanted.busy != 0) else { return };
+        let Some(last) = (tiles.len() as u32).checked_sub(1).filter(|_| wanted.busy != 0) else { return };
+        let tiles = &tiles[..last as usize + 1];
         let (simd, whole) = (self.simd, u64::MAX >> (u64::BITS as usize - N * OCTET));
         for word in lanes(wanted.busy.into()).map(|word| word % WORDS) {
             if N < OCTET || wanted.lanes.0[word].count_ones() >= DENSE {
@@ -80,8 +81,17 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
         }
         for (word, bits) in wanted.words() {
             let out = out.block::<N>(word);
-            let look = |lane| out.lane(lane).update(|index| tiles[..=last][index as usize & last].into());
-            if bits == whole { (0..N * OCTET).for_each(look) } else { lanes(bits).for_each(look) }
+            if bits != whole {
+                lanes(bits).for_each(|lane| out.lane(lane).update(|index| tiles[index as usize].into()));
+                continue;
+            }
+            for octet in 0..N {
+                out.each_of(
+                    octet,
+                    #[inline(always)]
+                    |index| tiles[index as u32 as usize & last as usize].into(),
+                );
+            }
         }
         *known = *known | wanted.lanes;
     }

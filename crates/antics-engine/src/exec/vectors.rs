@@ -27,6 +27,14 @@ impl<'a, T: Element, const N: usize> Block<'a, T, N> {
         self.0[octet].set(values.to_array());
     }
 
+    /// Changes the lanes of an octet one by one.
+    #[inline(always)]
+    pub fn each_of(self, octet: usize, change: impl Fn(T) -> T) {
+        for lane in self.0[octet].as_array_of_cells() {
+            lane.set(change(lane.get()));
+        }
+    }
+
     pub fn octets(self) -> impl Iterator<Item = [T; OCTET]> {
         self.0.iter().map(Cell::get)
     }
