@@ -22,6 +22,9 @@ pub const CASES: &[Case] = &[
     Case { model: "guard", ticks: 1200, has_peers: true, sample: 10_000, params: |n| vec![("guards", n)] },
     Case { model: "wolves", ticks: 100, has_peers: true, sample: 10_000, params: wolves },
     Case { model: "schelling", ticks: 40, has_peers: true, sample: 10_000, params: schelling },
+    // The engine is not tuned on these.
+    Case { model: "epidemic", ticks: 100, has_peers: false, sample: 10_000, params: epidemic },
+    Case { model: "rockets", ticks: 200, has_peers: false, sample: 10_000, params: |n| vec![("rockets", n)] },
 ];
 
 fn colony(agents: f64) -> Params {
@@ -45,6 +48,10 @@ fn wolves(agents: f64) -> Params {
 
 fn schelling(agents: f64) -> Params {
     vec![("side", (agents / 0.8).sqrt().round())]
+}
+
+fn epidemic(agents: f64) -> Params {
+    vec![("side", (agents * 10.0).sqrt().round()), ("people", agents)]
 }
 
 impl Case {

@@ -6,6 +6,7 @@ mod formats;
 mod founding;
 mod generate;
 mod harness;
+mod kernels;
 mod language;
 mod maps;
 mod mistakes;

@@ -4,8 +4,9 @@
 //! CONTENDER MODEL TICKS RUNS [PARAM=VALUE]...
 //! ```
 //!
-//! It makes so many runs, with the seeds 1, 2, 3 and so on, and times only their ticks. It prints one line: the
-//! nanoseconds for one agent's tick, then `NAME=VALUE` for the mean of each statistic. Agents are counted after each tick.
+//! It makes so many runs, with the seeds 1, 2, 3 and so on, and times only their ticks. It prints one line:
+//! the nanoseconds for one agent's tick, then `NAME=VALUE` for the mean of each statistic. Agents are counted
+//! after each tick.
 
 pub mod host;
 
@@ -26,6 +27,12 @@ impl Rng {
     #[inline]
     pub fn below(&mut self, n: usize) -> usize {
         ((u64::from(self.bits()) * n as u64) >> 32) as usize
+    }
+
+    /// From 0 up to, but not including, 1.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        f64::from(self.bits()) / 4_294_967_296.0
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Antics as one of the contenders, on the gallery's own models. The param `threads` says how many it may use.
+//! Antics as one of the contenders. The param `threads` says how many it may use.
 
 use std::sync::Arc;
 
@@ -10,7 +10,11 @@ use bench_rules::host::{self, Guards, Point, Request};
 use bench_rules::{Run, Statistics};
 
 fn text(model: &str) -> &'static str {
-    Example::named(model).expect("a built-in example").text
+    match model {
+        "epidemic" => include_str!("../../models/epidemic.antics"),
+        "rockets" => include_str!("../../models/rockets.antics"),
+        _ => Example::named(model).expect("a built-in example").text,
+    }
 }
 
 /// The guards go through the public library, as a game's would.
@@ -104,6 +108,8 @@ fn world(run: &mut Run, program: &Arc<Program>, threads: usize) -> Statistics {
         "chase" => vec![("x", mean_at(0)), ("y", mean_at(1))],
         "wolves" => vec![("sheep", each_tick(firsts)), ("wolves", each_tick(all - firsts))],
         "schelling" => vec![metric(&sim, "moves"), metric(&sim, "likeness")],
+        "epidemic" => vec![metric(&sim, "cases"), metric(&sim, "immune")],
+        "rockets" => vec![metric(&sim, "launches"), metric(&sim, "height")],
         other => panic!("{other} has no statistics"),
     }
 }

@@ -3,7 +3,9 @@
 
 use std::ops::Range;
 
-use antics_compile::program::{Instruction, Machine, MachineId, Program, Routine, RoutineId, StateId};
+use antics_compile::program::{
+    Column, Instruction, Machine, MachineId, Program, Routine, RoutineId, StateId,
+};
 
 use crate::Cause;
 use antics_grid::Paths;
@@ -15,6 +17,7 @@ use crate::data::lists::{Lists, Mover};
 use crate::data::population::Population;
 use crate::decide::{Mark, Pause, Progress};
 use crate::exec::operations::Near;
+use crate::exec::simd::prefetch;
 use crate::exec::{Env, File};
 use crate::notes::Note;
 use crate::why::Watch;
@@ -220,6 +223,8 @@ impl<'a> Env<'a> for Apart<'a, '_> {
         progress: Option<&Progress>,
         marks: impl Iterator<Item = Mark>,
     ) {
+        // Its place among the turns will be worked out from this.
+        prefetch(self.own.ints.address(Column::NUMBER.index as usize, row));
         let start = self.outbox.marks.len() as u32;
         self.outbox.marks.extend(marks);
         if let Some(progress) = progress {

@@ -65,7 +65,7 @@ impl Crew {
         &mut self,
         phase: Phase,
         outlook: &Outlook,
-        kinds: impl DoubleEndedIterator<Item = (MachineId, &'a mut Population)> + Send,
+        kinds: impl Iterator<Item = (MachineId, &'a mut Population)> + Send,
     ) {
         let count = self.workers.len() * SHARES_A_THREAD;
         let shares = Mutex::new(kinds.flat_map(|(id, population)| {
@@ -76,10 +76,7 @@ impl Crew {
                 .enumerate()
                 .map(move |(index, chunks)| (id, index * size, chunks))
         }));
-        let next = || {
-            let mut shares = shares.lock().ok()?;
-            if phase == Phase::Act { shares.next_back() } else { shares.next() }
-        };
+        let next = || shares.lock().ok()?.next();
         let drain = |worker: &mut Worker| {
             std::iter::from_fn(next).for_each(|share| worker.run(phase, outlook, share))
         };

@@ -91,3 +91,20 @@ impl<'g> Disc<'g> {
         along(1).flat_map(move |y| along(0).map(move |x| [x, y])).filter(move |&cell| self.contains(cell))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reach_holds_just_the_squares_whose_roots_are_within_it() {
+        for square in (0..3000).chain(500_000_000..500_001_000_u64) {
+            let root = (square as f64).sqrt();
+            let limits =
+                [root.next_down(), root, root.next_up()].map(|radius| Some(Reach::new(radius)?.limit));
+            assert_eq!(limits, [square.checked_sub(1), Some(square), Some(square)]);
+        }
+        assert_eq!(Reach::new(f64::INFINITY).map(|reach| reach.limit), Some(u64::MAX));
+        assert!(Reach::new(f64::NAN).is_none());
+    }
+}

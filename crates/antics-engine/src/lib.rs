@@ -46,6 +46,3 @@ pub use save::{Carried, LoadError, Loss, Sort, Terms};
 pub use sim::{LAST_TICK, Options, Path, Sim};
 pub use testing::{TestFailure, run_test};
 pub use why::{Finding, Why};
-
-pub(crate) static KNOBS: std::sync::LazyLock<u32> =
-    std::sync::LazyLock::new(|| std::env::var("KNOBS").map_or(0, |k| k.parse().unwrap()));

@@ -49,6 +49,7 @@ pub struct Ledger {
     young: Vec<i32>,
     /// Those that are yet to enter their first states, as runs of numbers in order of birth.
     newborn: Vec<(MachineId, Range<i32>)>,
+    entering: Vec<(MachineId, Range<i32>)>,
     /// Those whose exits are yet to run.
     despawned: VecDeque<(MachineId, Seat)>,
     generation: u32,
@@ -255,7 +256,7 @@ impl<'p, 'a> Live<'p, 'a> {
 
     fn settle_rows(&mut self, file: &mut Scalars) {
         self.bury(file);
-        let mut generation = Vec::new();
+        let mut generation = std::mem::take(&mut self.ledger.entering);
         while !self.ledger.newborn.is_empty() {
             std::mem::swap(&mut generation, &mut self.ledger.newborn);
             self.ledger.generation += 1;
@@ -267,16 +268,13 @@ impl<'p, 'a> Live<'p, 'a> {
                 decide::enter(&mut One::new(self, file, row), &chart.first_entries, true);
                 if chart.has_now_rules || self.is_stirred(row) {
                     let mut pass = std::mem::take(&mut self.ledger.pass);
-                    pass.settle(&mut One::new(self, file, row), &chart.first_entries, true);
+                    pass.settle(&mut One::new(self, file, row), [&chart.first_entries[..]].into_iter(), true);
                     self.ledger.pass = pass;
                 }
                 self.bury(file);
             }
-            if self.ledger.newborn.is_empty() {
-                // Handing the buffer back saves the next phase an allocation.
-                self.ledger.newborn = std::mem::take(&mut generation);
-            }
         }
+        self.ledger.entering = generation;
         (self.ledger.generation, self.ledger.rows) = (0, None);
         for (population, crowd) in self.data.populations.iter_mut().zip(&mut self.ledger.crowds) {
             if population.has_gone() {

@@ -97,6 +97,7 @@ impl Sifter {
             ahead: None,
             counts: Counts::InTheChunk,
             underfoot: Selection::default(),
+            has_roll_call: false,
         };
         let mut batch = Batch::<CHUNK_WORDS, WIDE> {
             env,

@@ -78,7 +78,9 @@ impl Turns {
         if let Some((chunk, row)) = coming(3).map(|turn| row_of(turn, live)) {
             prefetch(&chunk.ints);
             prefetch(&chunk.floats);
-            [&chunk.stopped, &chunk.gone].into_iter().for_each(|flags| prefetch(&flags.0[row / LANES]));
+            [&chunk.stopped, &chunk.gone, &chunk.roll_call.stale]
+                .into_iter()
+                .for_each(|flags| prefetch(&flags.0[row / LANES]));
         }
         if let Some((chunk, row)) = coming(2).map(|turn| row_of(turn, live)) {
             (0..chunk.ints.columns().min(FETCHED_COLUMNS))
@@ -140,7 +142,7 @@ impl Turns {
         let is_large = live.data.populations.iter().map(|population| population.chunks.len()).sum::<usize>()
             > CACHED_CHUNKS;
         for (place, &(.., index)) in self.order.iter().enumerate() {
-            if is_large && *crate::KNOBS & 8 == 0 {
+            if is_large {
                 self.look_ahead(live, &errands.turns, place);
             }
             let turn = &errands.turns[index as usize];
@@ -154,7 +156,7 @@ impl Turns {
                         &mut One::new(live, file, row),
                         *pause,
                         progress,
-                        slice(&errands.marks, marks),
+                        slice(&errands.marks, marks).iter().copied(),
                     )
                 }
                 Errand::Routine(routine, words) => {

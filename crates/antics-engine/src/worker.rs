@@ -89,24 +89,11 @@ impl Worker {
         }
     }
 
-    /// Act goes through the chunks backward, so that each phase starts on those that are still in the cache.
     #[inline]
     pub fn run(&mut self, phase: Phase, outlook: &Outlook, (machine, first, mut chunks): Share) {
-        let past = first + chunks.len();
-        loop {
-            let (count, rest) = (chunks.len(), std::mem::take(&mut chunks));
-            let split = if phase == Phase::Act && *crate::KNOBS & 4 == 0 {
-                rest.split_last_mut()
-            } else {
-                rest.split_first_mut()
-            };
-            let Some((own, rest)) = split else { return };
-            let (index, next) = if phase == Phase::Act && *crate::KNOBS & 4 == 0 {
-                (first + count - 1, rest.last())
-            } else {
-                (past - count, rest.first())
-            };
-            self.run_chunk(phase, outlook, machine, own, next);
+        for index in first.. {
+            let Some((own, rest)) = chunks.split_first_mut() else { return };
+            self.run_chunk(phase, outlook, machine, own, rest.first());
             self.reap(outlook, machine, index, own);
             chunks = rest;
         }
@@ -158,7 +145,7 @@ impl Worker {
                 bench.try_batch::<1, NARROW>(&mut self.narrow, phase, env, None)
             }
             _ => {
-                let mut ahead = next.filter(|_| *crate::KNOBS & 1 == 0).map(Lookahead::new);
+                let mut ahead = next.map(Lookahead::new);
                 let stands = bench.try_batch::<CHUNK_WORDS, WIDE>(&mut self.wide, phase, env, ahead.as_mut());
                 ahead.iter_mut().for_each(Lookahead::finish);
                 stands
@@ -201,11 +188,18 @@ impl Bench {
         let counts = if is_last { Counts::ToBeCopied } else { Counts::InTheChunk };
         self.vectors.make_room(env.own.len);
         self.undo.begin(env.own, machine.makes_lists);
-        let notes = Notes { undo: &mut self.undo, ahead, counts, underfoot: Selection::default() };
+        let notes = Notes {
+            undo: &mut self.undo,
+            ahead,
+            counts,
+            underfoot: Selection::default(),
+            has_roll_call: false,
+        };
         let (batch, mut ended) = (
             &mut Batch::<WORDS, N> { env, file: &mut self.vectors, waiting, level: self.simd, notes },
             quiet,
         );
+        batch.take_roll_call();
         match phase {
             Phase::Decide => ended = pass.tick(batch, quiet),
             Phase::Act => act(batch, quiet),

@@ -3,7 +3,9 @@
 
 mod chase;
 mod colony;
+mod epidemic;
 mod guard;
+mod rockets;
 mod schelling;
 mod wolves;
 
@@ -14,6 +16,8 @@ fn main() {
         "guard" => guard::run(run),
         "wolves" => wolves::run(run),
         "schelling" => schelling::run(run),
+        "epidemic" => epidemic::run(run),
+        "rockets" => rockets::run(run),
         other => panic!("no model is called {other}"),
     });
 }

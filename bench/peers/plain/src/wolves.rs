@@ -1,6 +1,6 @@
 use bench_rules::{Rng, Run, Statistics};
 
-const AROUND: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+pub const AROUND: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 const REGROWTH: u32 = 15;
 const NOBODY: u32 = u32::MAX;
 
@@ -13,6 +13,15 @@ struct Animal {
     is_alive: bool,
     /// The next sheep on its cell.
     next: u32,
+}
+
+/// For a place that is at most one off the grid.
+pub fn wrapped(at: i32, side: usize) -> i32 {
+    match at {
+        -1 => side as i32 - 1,
+        _ if at == side as i32 => 0,
+        _ => at,
+    }
 }
 
 pub fn run(run: &mut Run) -> Statistics {
@@ -30,15 +39,6 @@ pub fn run(run: &mut Run) -> Statistics {
         }
     }
     let cell = |animal: &Animal| animal.y as usize * side + animal.x as usize;
-    let wrap = |at: i32| {
-        if at < 0 {
-            side as i32 - 1
-        } else if at == side as i32 {
-            0
-        } else {
-            at
-        }
-    };
     let (mut first_sheep, mut sheep_ticks, mut wolf_ticks) = (vec![NOBODY; side * side], 0, 0);
     run.time(|now| {
         rng.shuffle(&mut animals);
@@ -53,7 +53,7 @@ pub fn run(run: &mut Run) -> Statistics {
             }
             let at = cell(&animal);
             if animal.is_wolf {
-                // The order is shuffled, so the first is as good as any.
+                // The order is shuffled, so the first is nearly a fair choice.
                 let mut prey = first_sheep[at];
                 while prey != NOBODY && !animals[prey as usize].is_alive {
                     prey = animals[prey as usize].next;
@@ -82,7 +82,7 @@ pub fn run(run: &mut Run) -> Statistics {
         animals.retain(|animal| animal.is_alive);
         for animal in &mut animals {
             let (dx, dy) = AROUND[rng.below(8)];
-            (animal.x, animal.y) = (wrap(animal.x + dx), wrap(animal.y + dy));
+            (animal.x, animal.y) = (wrapped(animal.x + dx, side), wrapped(animal.y + dy, side));
             animal.energy -= 1.0;
             wolf_ticks += u64::from(animal.is_wolf);
             sheep_ticks += u64::from(!animal.is_wolf);

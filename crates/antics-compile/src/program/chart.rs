@@ -1,7 +1,7 @@
 //! The tables of one machine: its states, rules and timers, and the columns that its agents have.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::{
     About, CallId, Class, Entry, EventId, Fallback, Field, Look, MachineId, Recipe, RoutineId, Rule, RuleId,
@@ -120,6 +120,13 @@ impl Machine {
 
     pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + use<> {
         (0..self.states.len()).map(StateId::new)
+    }
+
+    /// A state is active while this column holds one of these.
+    #[inline]
+    pub fn leaves_of(&self, id: StateId) -> (Column, RangeInclusive<i32>) {
+        let state = self.state(id);
+        (self.regions[state.region], id.0 as i32..=state.end.0 as i32 - 1)
     }
 
     /// Whether `inner` is `outer` or lies within it.

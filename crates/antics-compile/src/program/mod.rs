@@ -142,7 +142,7 @@ impl Program {
 
     /// Every machine but the world.
     #[inline]
-    pub fn kinds(&self) -> impl DoubleEndedIterator<Item = MachineId> + ExactSizeIterator + use<> {
+    pub fn kinds(&self) -> impl Iterator<Item = MachineId> + use<> {
         (1..self.machines.len()).map(MachineId::new)
     }
 

@@ -7,6 +7,7 @@ use antics_compile::program::{
 };
 
 use super::aside::Aside;
+use super::roll_call::RollCall;
 use super::selection::{CHUNK_ROWS, LANES, Lanes, Selection, lanes};
 use super::slab::Slab;
 
@@ -28,6 +29,7 @@ pub struct Chunk {
     pub gone: Selection,
     /// Those that have something aside, or may have a `done` or `fail` due. They decide one at a time.
     pub stirred: Selection,
+    pub roll_call: RollCall,
     /// By the agent's number.
     pub asides: BTreeMap<i32, Aside>,
 }
@@ -176,11 +178,12 @@ impl Chunk {
         (0..self.floats.columns()).for_each(|index| self.floats.set(index, row, 0.0));
         machine.regions.iter().for_each(|&leaf| self.set_int(leaf, row, NO_STATE));
         self.set_int(Column::NUMBER, row, number);
+        self.roll_call.stale.insert(row);
         row
     }
 
-    /// After rows have moved.
-    fn spread_drawn(&mut self, has_drawn: bool) {
+    fn note_moved_rows(&mut self, has_drawn: bool) {
+        self.roll_call.members.clear();
         self.drawn = if has_drawn { (1 << (self.ints.rows() / LANES)) - 1 } else { 0 };
     }
 
@@ -198,7 +201,7 @@ impl Chunk {
         for (own, its) in [(&mut self.stopped, &mut next.stopped), (&mut self.stirred, &mut next.stirred)] {
             std::mem::take(its).rows().for_each(|row| own.insert(first + row));
         }
-        self.spread_drawn(self.drawn | next.drawn != 0);
+        self.note_moved_rows(self.drawn | next.drawn != 0);
         self.asides.append(&mut next.asides);
     }
 
@@ -230,12 +233,13 @@ impl Chunk {
             }
         }
         self.len -= gone.count() as usize;
-        self.spread_drawn(self.drawn != 0);
+        self.note_moved_rows(self.drawn != 0);
     }
 
     /// Becomes a copy of another chunk, in the memory that it has.
     pub fn copy(&mut self, from: &Chunk) {
-        let Chunk { len, drawn, ints, floats, stopped, gone, stirred, asides } = from;
+        let Chunk { len, drawn, ints, floats, stopped, gone, stirred, roll_call: _, asides } = from;
+        self.roll_call.members.clear();
         (self.len, self.drawn, self.stopped, self.gone, self.stirred) =
             (*len, *drawn, *stopped, *gone, *stirred);
         self.ints.clone_from(ints);

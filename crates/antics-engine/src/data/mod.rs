@@ -6,6 +6,7 @@ pub mod lists;
 pub mod plane;
 pub mod population;
 pub mod post;
+pub mod roll_call;
 pub mod selection;
 pub mod slab;
 pub mod tasks;

@@ -80,6 +80,7 @@ impl Population {
     pub fn push(&mut self, machine: &Machine, number: i32) -> Seat {
         if self.extents.last().is_none_or(|last| last.len as usize >= self.chunk_rows) {
             let mut chunk = self.spares.0.pop().unwrap_or_else(|| Chunk::new(machine));
+            chunk.roll_call.members.clear();
             if !self.chunks.is_empty() {
                 chunk.make_room(self.chunk_rows);
             }

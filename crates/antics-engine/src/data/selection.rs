@@ -92,6 +92,12 @@ impl<const WORDS: usize> Selection<WORDS> {
         self.0[row / LANES] |= 1 << (row % LANES);
     }
 
+    #[inline(always)]
+    pub fn put(&mut self, row: usize, is_in: bool) {
+        let word = &mut self.0[row / LANES];
+        *word = *word & !(1 << (row % LANES)) | u64::from(is_in) << (row % LANES);
+    }
+
     pub fn remove(&mut self, row: usize) {
         self.0[row / LANES] &= !(1 << (row % LANES));
     }

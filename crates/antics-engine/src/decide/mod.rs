@@ -16,8 +16,8 @@ use antics_compile::program::{Arrow, Machine, MachineId, Rule, RuleId, Singly, S
 
 pub use self::frames::{MAX_PUSHES, drop_frames};
 pub use self::queue::{MAX_STEPS, Progress};
+use self::states::working;
 pub use self::states::{enter, exit_all, run_entry};
-use self::states::{in_state, working};
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
 use crate::why::{Thought, Verdict, judge, tell};
@@ -81,29 +81,27 @@ impl<L: Lanes> Pass<L> {
     pub fn tick<'p>(&mut self, runner: &mut impl Runner<'p, Lanes = L>, mut lanes: L) -> L {
         for &(state, count) in &runner.env().machine().streaks {
             if !self.progress.is_fresh(state) {
-                let active = in_state(runner, state, lanes);
+                let active = runner.in_state(state, lanes);
                 runner.run(count, active);
                 lanes = working(runner, lanes);
             }
         }
         self.has_run = L::default();
         self.handed.clear();
-        self.read(runner, lanes, RuleId(0), &[])
+        self.read(runner, lanes)
     }
 
-    /// One pass over the rules from `first` on. `earlier` is what came of those before it, for an agent that had
-    /// to pause. Gives those that reach its end.
-    fn read<'p>(
-        &mut self,
-        runner: &mut impl Runner<'p, Lanes = L>,
-        mut lanes: L,
-        first: RuleId,
-        earlier: &[Mark],
-    ) -> L {
-        let machine = runner.env().machine();
+    /// One pass over the rules. Gives those that reach its end.
+    #[inline]
+    fn read<'p>(&mut self, runner: &mut impl Runner<'p, Lanes = L>, lanes: L) -> L {
         self.marks.clear();
+        self.read_on(runner, lanes, RuleId(0))
+    }
+
+    /// The rest of a pass. `marks` has what came of the rules before `first`.
+    fn read_on<'p>(&mut self, runner: &mut impl Runner<'p, Lanes = L>, mut lanes: L, first: RuleId) -> L {
+        let machine = runner.env().machine();
         self.reserved.clear();
-        earlier.iter().for_each(|&mark| self.mark(machine, mark, lanes));
         let (mut next, is_plain) = (first, self.progress.is_plain());
         while let Some(rule) = machine.rules.get(next.index()) {
             let is_read = if is_plain {
@@ -115,8 +113,7 @@ impl<L: Lanes> Pass<L> {
                 next.0 += 1;
                 continue;
             }
-            let active =
-                if rule.state == StateId::ROOT { lanes } else { in_state(runner, rule.state, lanes) };
+            let active = if rule.state == StateId::ROOT { lanes } else { runner.in_state(rule.state, lanes) };
             if !active.any() {
                 next = machine.state(rule.state).rules_end;
                 continue;
@@ -166,7 +163,7 @@ impl<L: Lanes> Pass<L> {
         // A region whose deepest state is parallel has no leaf of its own, so ask each state that could be one.
         let leaves = (state.0..own.end.0).map(StateId).filter(|&id| machine.state(id).children.is_empty());
         leaves.fold(L::default(), |found, leaf| {
-            found | in_state(runner, leaf, among & !found & !self.claimed[machine.state(leaf).region])
+            found | runner.in_state(leaf, among & !found & !self.claimed[machine.state(leaf).region])
         })
     }
 

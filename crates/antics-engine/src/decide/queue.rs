@@ -132,8 +132,9 @@ impl Progress {
     #[inline]
     fn reset(&mut self) {
         if self.is_eventful || !self.fresh.is_empty() {
-            self.fresh.clear();
-            *self = Progress { fresh: std::mem::take(&mut self.fresh), ..Progress::default() };
+            let [mut fresh, mut blocked] = [&mut self.fresh, &mut self.blocked].map(std::mem::take);
+            [&mut fresh, &mut blocked].into_iter().for_each(Vec::clear);
+            *self = Progress { fresh, blocked, ..Progress::default() };
         }
     }
 }
@@ -185,21 +186,28 @@ impl Pass<bool> {
         one: &mut One<E>,
         pause: Pause,
         progress: Option<&Progress>,
-        marks: &[Mark],
+        marks: impl Iterator<Item = Mark>,
     ) {
         self.progress.reset();
         if let Some(progress) = progress {
             self.progress.clone_from(progress);
         }
         self.has_run = pause.has_run;
-        let has_ended = self.read(one, true, pause.rule, marks);
+        self.marks.clear();
+        marks.for_each(|mark| self.mark(one.env().machine(), mark, true));
+        let has_ended = self.read_on(one, true, pause.rule);
         self.after_pass(one, has_ended);
     }
 
     /// What follows from entering some states outside any pass, as a newborn does, or in a batch.
-    pub fn settle<'p, E: Env<'p>>(&mut self, one: &mut One<E>, entries: &[Entry], has_run: bool) {
+    pub fn settle<'p, 'e, E: Env<'p>>(
+        &mut self,
+        one: &mut One<E>,
+        entries: impl Iterator<Item = &'e [Entry]>,
+        has_run: bool,
+    ) {
         self.progress.reset();
-        self.progress.note_entries(one.env().machine(), entries);
+        entries.for_each(|entries| self.progress.note_entries(one.env().machine(), entries));
         self.has_run = has_run;
         self.after_pass(one, true);
     }
@@ -251,11 +259,7 @@ impl Pass<bool> {
                     Cause::Endless { machine: id, rules },
                 );
             }
-            let has_ended = if self.progress.is_tick() {
-                self.tick(one, true)
-            } else {
-                self.read(one, true, RuleId(0), &[])
-            };
+            let has_ended = if self.progress.is_tick() { self.tick(one, true) } else { self.read(one, true) };
             if !has_ended {
                 return;
             }
@@ -327,11 +331,11 @@ impl<const WORDS: usize> Pass<Selection<WORDS>> {
         let (machine, has_run, marks) = (env.machine(), self.has_run.has(row), self.marks_of(row));
         let one = &mut One::new(env, file, row);
         match self.handed.iter().find(|(_, lanes)| lanes.has(row)) {
-            Some(&(rule, _)) => pass.resume(one, Pause { rule, has_run }, None, &marks.collect::<Vec<_>>()),
+            Some(&(rule, _)) => pass.resume(one, Pause { rule, has_run }, None, marks),
             None => {
                 let ways =
                     marks.filter(|mark| mark.outcome == Outcome::Chosen).filter_map(|mark| mark.way(machine));
-                pass.settle(one, &ways.flat_map(|way| &way.entries).copied().collect::<Vec<_>>(), has_run);
+                pass.settle(one, ways.map(|way| &way.entries[..]), has_run);
             }
         }
     }

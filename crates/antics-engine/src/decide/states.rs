@@ -6,13 +6,6 @@ use super::slots;
 use crate::data::selection::Lanes;
 use crate::exec::{Env, Runner};
 
-#[inline(always)]
-pub(super) fn in_state<'p, R: Runner<'p>>(runner: &mut R, id: StateId, among: R::Lanes) -> R::Lanes {
-    let machine = runner.env().machine();
-    let state = machine.state(id);
-    runner.within(machine.regions[state.region], id.0 as i32..=state.end.0 as i32 - 1, among)
-}
-
 /// Those that have neither faulted nor been despawned.
 #[inline]
 pub(super) fn working<'p, R: Runner<'p>>(runner: &R, among: R::Lanes) -> R::Lanes {
@@ -92,7 +85,7 @@ fn clear_unset<'p>(env: &mut impl Env<'p>, row: usize, id: StateId, has_begun: b
 
 /// Leaves all of an agent's states, if it has entered any.
 pub fn exit_all<'p, R: Runner<'p>>(runner: &mut R, among: R::Lanes) {
-    let lanes = in_state(runner, StateId::ROOT, among);
+    let lanes = runner.in_state(StateId::ROOT, among);
     if lanes.any() {
         exit(runner, StateId::ROOT, lanes, false);
     }
@@ -129,7 +122,7 @@ pub(super) fn exit_within<'p, R: Runner<'p>>(
 ) {
     let state = runner.env().machine().state(id);
     for &child in state.children.iter().rev() {
-        let left = in_state(runner, child, lanes);
+        let left = runner.in_state(child, lanes);
         if !left.any() {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use antics_compile::program::{Entry, Machine, Manner, Router, RuleId, StateId, Way};
 
-use super::states::{in_state, working};
+use super::states::working;
 use super::{Mark, Outcome, Pass, frames};
 use crate::Cause;
 use crate::data::chunk::Chunk;
@@ -54,7 +54,7 @@ impl<L: Lanes> Pass<L> {
         let way = &rule.ways()[index as usize];
         let mut mark = Mark { rule: id, way: index, domain: way.domain, outcome: Outcome::Chosen };
         if !way.keeps.is_empty() {
-            let there = way.keeps.iter().fold(lanes, |there, &kept| in_state(runner, kept, there));
+            let there = way.keeps.iter().fold(lanes, |there, &kept| runner.in_state(kept, there));
             self.mark(machine, Mark { outcome: Outcome::Keeps, ..mark }, there);
             judge(runner, there, id, Verdict::Keeps(index));
             rule.rearm.into_iter().for_each(|rearm| _ = runner.run(rearm, there));
@@ -62,7 +62,7 @@ impl<L: Lanes> Pass<L> {
         }
         let (mut planned, single) = (None, runner.single().filter(|_| way.is_intricate()));
         if let Some(row) = single.filter(|_| lanes.any()) {
-            if way.manner == Manner::Push && in_state(runner, way.targets[0].state(), lanes).any() {
+            if way.manner == Manner::Push && runner.in_state(way.targets[0].state(), lanes).any() {
                 judge(runner, lanes, id, Verdict::PushesActive);
                 self.progress.is_blocked = true;
                 return none;
@@ -105,7 +105,7 @@ impl<L: Lanes> Pass<L> {
             let shared = if rule.shared || enter_is_shared {
                 lanes
             } else {
-                exits.fold(none, |shared, &state| shared | in_state(runner, state, lanes))
+                exits.fold(none, |shared, &state| shared | runner.in_state(state, lanes))
             };
             if shared.any() {
                 waiting = self.wait_for_turn(runner, id, shared);
@@ -154,7 +154,7 @@ impl<L: Lanes> Pass<L> {
                 let there = keeps
                     .iter()
                     .chain([&keeper.state])
-                    .fold(lanes & !kept, |there, &state| in_state(runner, state, there));
+                    .fold(lanes & !kept, |there, &state| runner.in_state(state, there));
                 let holding = keeper.test.map_or(there, |test| runner.run(test, there));
                 judge(runner, holding, mark.rule, Verdict::KeptBy(id));
                 kept = kept | holding;
@@ -164,7 +164,7 @@ impl<L: Lanes> Pass<L> {
         for block in
             machine.commitments.iter().filter(|block| !way.force && machine.leaves(domain, block.state))
         {
-            let inside = in_state(runner, block.state, lanes & !kept);
+            let inside = runner.in_state(block.state, lanes & !kept);
             let inside = runner.within(block.place, block.places.start..=block.places.end - 1, inside);
             if inside.any() {
                 let now = runner.env().common().now;

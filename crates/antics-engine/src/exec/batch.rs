@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use antics_compile::program::{Bank, BatchLine, Column, Op, REJECT, Routine, RoutineId, SenseOp};
+use antics_compile::program::{Bank, BatchLine, Column, Op, REJECT, Routine, RoutineId, SenseOp, StateId};
 use fearless_simd::prelude::*;
 
 use super::dispatch::{Kernels, Left};
@@ -21,6 +21,9 @@ use crate::data::selection::{LANES, Lanes, Selection, lanes};
 /// The octets in a block: of a crowd, and of a chunk that has no more agents than fit one such block.
 pub const WIDE: usize = LANES / OCTET;
 pub const NARROW: usize = 2;
+/// A roll call takes a bit an agent for each state; and past so many rows, taking it afresh is quicker.
+const MOST_CALLED_STATES: usize = 32;
+const MOST_STALE_ROWS: u32 = 48;
 
 /// Those that have jumped ahead, and where to: the farthest first.
 #[derive(Default)]
@@ -83,6 +86,8 @@ pub struct Notes<'r, const WORDS: usize> {
     pub counts: Counts,
     /// Those whose tile has been looked up.
     pub underfoot: Selection<WORDS>,
+    /// Whether the chunk's roll call holds.
+    pub has_roll_call: bool,
 }
 
 impl<const WORDS: usize> Notes<'_, WORDS> {
@@ -194,6 +199,30 @@ impl<const WORDS: usize, const N: usize> Batch<'_, '_, '_, WORDS, N> {
         (jumping, { line.op }.target().map_or(REJECT, |to| *to))
     }
 
+    /// Brings the chunk's roll call up to date, where that is likely to pay.
+    #[inline]
+    pub fn take_roll_call(&mut self) {
+        let (machine, own) = (self.env.machine, &mut *self.env.own);
+        if WORDS == 1 || !(2..=MOST_CALLED_STATES).contains(&machine.states.len()) {
+            return;
+        }
+        let (stale, mut members) =
+            (std::mem::take(&mut own.roll_call.stale), std::mem::take(&mut own.roll_call.members));
+        if members.is_empty() || (stale.any() && stale.count() > MOST_STALE_ROWS) {
+            let all = Selection::first(own.len);
+            members.clear();
+            members.extend(machine.state_ids().map(|id| self.in_state(id, all).resized()));
+        } else if stale.any() {
+            for row in stale.rows() {
+                machine
+                    .state_ids()
+                    .zip(&mut members)
+                    .for_each(|(id, members)| members.put(row, own.is_in(row, machine, id)));
+            }
+        }
+        (self.env.own.roll_call.members, self.notes.has_roll_call) = (members, true);
+    }
+
     /// For an instruction that draws one agent at a time.
     fn count_in_the_chunk(&mut self) {
         let (words, own) = ((1 << self.env.own.len.div_ceil(LANES)) - 1, &mut *self.env.own);
@@ -239,7 +268,18 @@ impl<'p, 'b, const WORDS: usize, const N: usize> Runner<'p> for Batch<'_, 'p, 'b
         })
     }
 
+    #[inline(always)]
+    fn in_state(&mut self, id: StateId, among: Self::Lanes) -> Self::Lanes {
+        if WORDS > 1 && self.notes.has_roll_call {
+            return among & self.env.own.roll_call.members[id.index()].resized();
+        }
+        let (column, leaves) = self.env.machine.leaves_of(id);
+        self.within(column, leaves, among)
+    }
+
     fn fill(&mut self, which: Column, value: i32, lanes: Self::Lanes) {
+        let stale = &mut self.env.own.roll_call.stale;
+        (*stale, self.notes.has_roll_call) = (*stale | lanes.resized(), false);
         let values = column(self.env.own, which);
         at_level!(self.level, |simd| {
             let chosen = Chosen::<_, WORDS, N>::new(simd, lanes);

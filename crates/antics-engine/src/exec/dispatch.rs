@@ -49,6 +49,7 @@ pub struct Kernels<'k, 'r, const WORDS: usize> {
     machine_id: MachineId,
     /// The chunk's.
     rows: usize,
+    members: &'k Vec<Selection>,
     drawn: &'k mut u32,
     has_moved: &'k mut bool,
     young: &'k mut Vec<i32>,
@@ -82,6 +83,7 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
             machine: env.machine,
             machine_id: env.machine_id,
             rows: own.len,
+            members: &own.roll_call.members,
             drawn: &mut own.drawn,
             has_moved: &mut env.outbox.has_moved,
             young: env.young,
@@ -197,12 +199,14 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                 return jump_if(comparing(chosen, comparison, [float(0), float(1)]), sense, to);
             }
             Op::IfOpen(sense, to) => return jump_if(chosen.open(&common.grid, [int(0), int(1)]), sense, to),
+            Op::UnlessIn(id, to) if WORDS > 1 && self.notes.has_roll_call => {
+                return Left::Branch(chosen.lanes & self.members[id.index()].resized(), to);
+            }
             Op::UnlessIn(id, to) => {
-                let state = self.machine.state(id);
-                let leaves = self.machine.regions[state.region];
-                self.notes.will_read(leaves, chosen.busy);
+                let (column, leaves) = self.machine.leaves_of(id);
+                self.notes.will_read(column, chosen.busy);
                 return Left::Branch(
-                    chosen.within(ints.column(leaves.index), id.0 as i32, state.end.0 as i32 - 1),
+                    chosen.within(ints.column(column.index), *leaves.start(), *leaves.end()),
                     to,
                 );
             }

@@ -1,8 +1,8 @@
 //! The kernels that read a value from a different place for each agent.
 
 use antics_grid::Grid;
-use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, mask32x8};
 
 use super::kernels::{Chosen, octet_of};
 use super::simd::{Element, OCTET};
@@ -13,7 +13,7 @@ use crate::data::selection::Selection;
 /// The indices that have no bit are not looked at.
 #[inline(always)]
 fn gather<S: Simd, T: Element>(simd: S, values: &[T], indices: i32x8<S>, bits: u64) -> T::Vector<S> {
-    let indices = i32::blend(simd, bits, indices, i32x8::splat(simd, 0)).to_array();
+    let indices = (indices & mask32x8::from_bitmask(simd, bits).to_vector()).to_array();
     T::Vector::<S>::from_fn(
         simd,
         #[inline(always)]
@@ -78,7 +78,8 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
                     words = gather(simd, young, at - old.len() as i32, bits & !are_old);
                 }
                 if are_old != 0 {
-                    words = i32::blend(simd, are_old, gather(simd, old, at, are_old), words);
+                    words =
+                        mask32x8::from_bitmask(simd, are_old).select(gather(simd, old, at, are_old), words);
                 }
                 words
             },

@@ -29,6 +29,21 @@ pub fn octet_of(bits: u64, octet: usize) -> u64 {
 }
 
 impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
+    /// Visits each octet of a block, with a mask of those of its lanes that have a bit.
+    #[inline(always)]
+    pub fn each_octet(&self, bits: u64, mut visit: impl FnMut(usize, mask32x8<S>)) {
+        /// The octets whose bits fit one lane.
+        const GROUP: usize = 4;
+        let weights = i32x8::from_fn(self.simd, |lane| 1 << lane);
+        for first in (0..N.div_ceil(GROUP)).map(|group| group * GROUP) {
+            let bits = i32x8::splat(self.simd, octet_of(bits, first) as i32);
+            for octet in 0..GROUP.min(N) {
+                let weights = weights << (octet * OCTET) as u32;
+                visit(first + octet, (bits & weights).simd_eq(weights));
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn new(simd: S, lanes: Selection<WORDS>) -> Self {
         if WORDS == 1 {
@@ -150,46 +165,34 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
         by: Operand<T>,
         change: impl Fn(T::Vector<S>, T::Vector<S>) -> T::Vector<S>,
     ) {
+        let simd = self.simd;
         for (word, selected) in self.words() {
             let (variable, by) = (variable.block::<N>(word), by.block::<N>(word));
-            for octet in 0..N {
-                let old = variable.load(self.simd, octet);
-                variable.store::<S>(
-                    octet,
-                    T::blend(
-                        self.simd,
-                        octet_of(selected, octet),
-                        change(old, by.load(self.simd, octet)),
-                        old,
-                    ),
-                );
+            if selected == u64::MAX {
+                for octet in 0..N {
+                    variable.store::<S>(octet, change(variable.load(simd, octet), by.load(simd, octet)));
+                }
+                continue;
             }
+            self.each_octet(
+                selected,
+                #[inline(always)]
+                |octet, mask| {
+                    let old = variable.load(simd, octet);
+                    variable.store::<S>(octet, T::blend(mask, change(old, by.load(simd, octet)), old));
+                },
+            );
         }
     }
 
     #[inline(always)]
     pub fn set<T: Element>(&self, to: Operand<T>, from: Operand<T>) {
-        for (word, selected) in self.words() {
-            let (to, from) = (to.block::<N>(word), from.block::<N>(word));
-            if selected == u64::MAX {
-                (0..N).for_each(
-                    #[inline(always)]
-                    |octet| to.store::<S>(octet, from.load(self.simd, octet)),
-                );
-                continue;
-            }
-            for octet in 0..N {
-                to.store::<S>(
-                    octet,
-                    T::blend(
-                        self.simd,
-                        octet_of(selected, octet),
-                        from.load(self.simd, octet),
-                        to.load(self.simd, octet),
-                    ),
-                );
-            }
-        }
+        self.update(
+            to,
+            from,
+            #[inline(always)]
+            |_, new| new,
+        );
     }
 
     /// 1 for `those`, and 0 for the others.
@@ -197,12 +200,11 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
     pub fn spell(&self, out: Operand<i32>, those: Selection<WORDS>) {
         for (word, _) in self.words() {
             let out = out.block::<N>(word);
-            for octet in 0..N {
-                out.store::<S>(
-                    octet,
-                    mask32x8::from_bitmask(self.simd, octet_of(those.0[word], octet)).to_vector() & 1,
-                );
-            }
+            self.each_octet(
+                those.0[word],
+                #[inline(always)]
+                |octet, mask| out.store::<S>(octet, mask.to_vector() & 1),
+            );
         }
     }
 
@@ -218,10 +220,10 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
             let (out, condition) = (out.block::<N>(word), condition.block::<N>(word));
             let (then, otherwise) = (then.block::<N>(word), otherwise.block::<N>(word));
             for octet in 0..N {
-                let is_false = condition.load(simd, octet).simd_eq(0).to_bitmask();
+                let is_false = condition.load(simd, octet).simd_eq(0);
                 out.store::<S>(
                     octet,
-                    T::blend(simd, is_false, otherwise.load(simd, octet), then.load(simd, octet)),
+                    T::blend(is_false, otherwise.load(simd, octet), then.load(simd, octet)),
                 );
             }
         }
@@ -257,14 +259,17 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
         for (word, selected) in self.words() {
             let (best, choices, score) =
                 (best.block::<N>(word), choices.block::<N>(word), score.block::<N>(word));
-            for octet in 0..N {
-                let (so_far, chosen, score) =
-                    (best.load(simd, octet), choices.load(simd, octet), score.load(simd, octet));
-                let takes = (is_better(score, so_far) | chosen.simd_lt(0))
-                    & mask32x8::from_bitmask(simd, octet_of(selected, octet));
-                best.store::<S>(octet, takes.select(score, so_far));
-                choices.store::<S>(octet, takes.select(i32x8::splat(simd, choice), chosen));
-            }
+            self.each_octet(
+                selected,
+                #[inline(always)]
+                |octet, mask| {
+                    let (so_far, chosen, score) =
+                        (best.load(simd, octet), choices.load(simd, octet), score.load(simd, octet));
+                    let takes = (is_better(score, so_far) | chosen.simd_lt(0)) & mask;
+                    best.store::<S>(octet, takes.select(score, so_far));
+                    choices.store::<S>(octet, takes.select(i32x8::splat(simd, choice), chosen));
+                },
+            );
         }
     }
 
@@ -281,15 +286,16 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
             let (out, numbers, counts) =
                 (out.block::<N>(word), numbers.block::<N>(word), counts.block::<N>(word));
             let (a, b) = (a.block::<N>(word), b.block::<N>(word));
-            for octet in 0..N {
-                let count = counts.load(simd, octet);
-                let bits = key.draws::<u32x8<S>>(numbers.load(simd, octet).bitcast(), count.bitcast());
-                out.store::<S>(octet, then(bits, a.load(simd, octet), b.load(simd, octet)));
-                counts.store::<S>(
-                    octet,
-                    count - mask32x8::from_bitmask(simd, octet_of(selected, octet)).to_vector(),
-                );
-            }
+            self.each_octet(
+                selected,
+                #[inline(always)]
+                |octet, mask| {
+                    let count = counts.load(simd, octet);
+                    let bits = key.draws::<u32x8<S>>(numbers.load(simd, octet).bitcast(), count.bitcast());
+                    out.store::<S>(octet, then(bits, a.load(simd, octet), b.load(simd, octet)));
+                    counts.store::<S>(octet, count - mask.to_vector());
+                },
+            );
         }
     }
 }

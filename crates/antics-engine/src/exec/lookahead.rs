@@ -31,6 +31,11 @@ fn columns<T: Copy + Default>(slab: &Slab<T>, rows: usize) -> (*const u8, usize,
 impl Lookahead {
     #[inline]
     pub fn new(next: &Chunk) -> Self {
+        next.roll_call
+            .members
+            .iter()
+            .flat_map(|members| [&members.0[0], &members.0[CHUNK_WORDS / 2]])
+            .for_each(|word| prefetch(word));
         let next = [columns(&next.ints, next.len), columns(&next.floats, next.len)];
         Lookahead { next, noted: [0; 2], wanted: [(std::ptr::null(), 0); MOST_COLUMNS], count: 0 }
     }

@@ -166,6 +166,11 @@ pub trait Runner<'p> {
     fn single(&self) -> Option<usize>;
     /// Those of `among` whose column lies in the range.
     fn within(&mut self, column: Column, range: RangeInclusive<i32>, among: Self::Lanes) -> Self::Lanes;
+    #[inline(always)]
+    fn in_state(&mut self, id: StateId, among: Self::Lanes) -> Self::Lanes {
+        let (column, leaves) = self.env().machine().leaves_of(id);
+        self.within(column, leaves, among)
+    }
     fn fill(&mut self, column: Column, value: i32, lanes: Self::Lanes);
     /// One of the chunk's own selections.
     fn flagged(&self, flag: impl Fn(&Chunk) -> &Selection) -> Self::Lanes;

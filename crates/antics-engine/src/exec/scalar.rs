@@ -134,7 +134,9 @@ impl<'p, E: Env<'p>> Runner<'p> for One<'_, E> {
     #[inline(always)]
     fn fill(&mut self, column: Column, value: i32, lanes: bool) {
         if lanes {
-            self.env.own_mut().set_int(column, self.row, value);
+            let own = self.env.own_mut();
+            own.set_int(column, self.row, value);
+            own.roll_call.stale.insert(self.row);
         }
     }
 

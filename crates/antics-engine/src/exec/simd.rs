@@ -2,7 +2,7 @@
 //! AVX2, which is chosen at run time. No version fuses or reorders float operations, so all give the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, i32x8, mask32x8, mask64x8};
+use fearless_simd::{f64x8, i32x8, mask32x8};
 
 /// What one vector holds.
 pub const OCTET: usize = 8;
@@ -85,10 +85,8 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
 pub trait Element: Copy + Default + PartialOrd {
     type Vector<S: Simd>: SimdBase<S, Element = Self, Array = [Self; OCTET]>;
 
-    /// Each of `then` whose bit is set, and each of `otherwise` whose bit is not.
     fn blend<S: Simd>(
-        simd: S,
-        bits: u64,
+        mask: mask32x8<S>,
         then: Self::Vector<S>,
         otherwise: Self::Vector<S>,
     ) -> Self::Vector<S>;
@@ -98,8 +96,8 @@ impl Element for i32 {
     type Vector<S: Simd> = i32x8<S>;
 
     #[inline(always)]
-    fn blend<S: Simd>(simd: S, bits: u64, then: i32x8<S>, otherwise: i32x8<S>) -> i32x8<S> {
-        mask32x8::from_bitmask(simd, bits).select(then, otherwise)
+    fn blend<S: Simd>(mask: mask32x8<S>, then: i32x8<S>, otherwise: i32x8<S>) -> i32x8<S> {
+        mask.select(then, otherwise)
     }
 }
 
@@ -107,8 +105,32 @@ impl Element for f64 {
     type Vector<S: Simd> = f64x8<S>;
 
     #[inline(always)]
-    fn blend<S: Simd>(simd: S, bits: u64, then: f64x8<S>, otherwise: f64x8<S>) -> f64x8<S> {
-        mask64x8::from_bitmask(simd, bits).select(then, otherwise)
+    fn blend<S: Simd>(mask: mask32x8<S>, then: f64x8<S>, otherwise: f64x8<S>) -> f64x8<S> {
+        let ((low, high), then, otherwise) = (mask.widen(), then.split(), otherwise.split());
+        low.select(then.0, otherwise.0).combine(high.select(then.1, otherwise.1))
+    }
+}
+
+/// Reads from a slice that is not empty, with a mask in place of a test.
+#[derive(Clone, Copy)]
+pub struct Masked<'a, T> {
+    values: &'a [T],
+    last: usize,
+}
+
+impl<'a, T: Copy> Masked<'a, T> {
+    #[inline(always)]
+    pub fn new(values: &'a [T]) -> Option<Self> {
+        Some(Masked { values, last: values.len().checked_sub(1)? })
+    }
+
+    /// If the length is a power of two, each index below it is its own.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn get(self, index: usize) -> T {
+        // SAFETY: `index & last` is at most `last`, which only `new` sets, to the last index of `values`.
+        // The gain is in docs/performance.md.
+        unsafe { *self.values.get_unchecked(index & self.last) }
     }
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 
 use super::kernels::{Chosen, octet_of};
-use super::simd::{OCTET, prefetch};
+use super::simd::{Masked, OCTET, prefetch};
 use super::vectors::Operand;
 use crate::data::selection::{Selection, lanes};
 
@@ -53,15 +53,13 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
     #[inline(always)]
     pub fn look_underfoot(&self, grid: &Grid, [out, x, y]: [Operand<i32>; 3], known: &mut Selection<WORDS>) {
         let (tiles, mut wanted) = (grid.stored(), Self::new(self.simd, self.lanes & !*known));
-        let Some(last) = (tiles.len() as u32).checked_sub(1).filter(|_| wanted.busy != 0) else { return };
-        let tiles = &tiles[..last as usize + 1];
+        let Some(masked) = Masked::new(tiles).filter(|_| wanted.busy != 0) else { return };
         let (simd, whole) = (self.simd, u64::MAX >> (u64::BITS as usize - N * OCTET));
         for word in lanes(wanted.busy.into()).map(|word| word % WORDS) {
             if N < OCTET || wanted.lanes.0[word].count_ones() >= DENSE {
                 wanted.lanes.0[word] = whole;
             }
         }
-        // The mask keeps the rows past the last agent on the grid too.
         for (word, bits) in wanted.words() {
             let (out, x, y) = (out.block::<N>(word), x.block::<N>(word), y.block::<N>(word));
             if bits != whole {
@@ -71,9 +69,9 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
                 continue;
             }
             for octet in 0..N {
-                out.store::<S>(octet, indices(grid, x.load(simd, octet), y.load(simd, octet)) & last as i32);
+                out.store::<S>(octet, indices(grid, x.load(simd, octet), y.load(simd, octet)));
             }
-            if tiles.len() > NEAR_TILES && *crate::KNOBS & 2 == 0 {
+            if tiles.len() > NEAR_TILES {
                 (0..N * OCTET).for_each(|lane| {
                     prefetch(tiles.as_ptr().wrapping_add(out.lane(lane).get() as u32 as usize))
                 });
@@ -89,7 +87,7 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
                 out.each_of(
                     octet,
                     #[inline(always)]
-                    |index| tiles[index as u32 as usize & last as usize].into(),
+                    |index| masked.get(index as u32 as usize).into(),
                 );
             }
         }
@@ -128,14 +126,17 @@ impl<S: Simd, const WORDS: usize, const N: usize> Chosen<S, WORDS, N> {
             let (x, y, dx, dy) =
                 (x.block::<N>(word), y.block::<N>(word), dx.block::<N>(word), dy.block::<N>(word));
             if let Some(clearing) = clearing.filter(|_| !grid.wraps()) {
-                for octet in 0..N {
-                    let (from_x, from_y) = (x.load(simd, octet), y.load(simd, octet));
-                    let (to_x, to_y) = (from_x + dx.load(simd, octet), from_y + dy.load(simd, octet));
-                    let moves = are_within(clearing, to_x, to_y)
-                        & mask32x8::from_bitmask(simd, octet_of(selected, octet));
-                    x.store::<S>(octet, moves.select(to_x, from_x));
-                    y.store::<S>(octet, moves.select(to_y, from_y));
-                }
+                self.each_octet(
+                    selected,
+                    #[inline(always)]
+                    |octet, mask| {
+                        let (from_x, from_y) = (x.load(simd, octet), y.load(simd, octet));
+                        let (to_x, to_y) = (from_x + dx.load(simd, octet), from_y + dy.load(simd, octet));
+                        let moves = are_within(clearing, to_x, to_y) & mask;
+                        x.store::<S>(octet, moves.select(to_x, from_x));
+                        y.store::<S>(octet, moves.select(to_y, from_y));
+                    },
+                );
                 continue;
             }
             let mut far = 0;

@@ -81,6 +81,7 @@ impl Undo {
 
     /// A batch puts nothing aside but raised events, and its agents begin with none of those.
     pub fn restore(&mut self, chunk: &mut Chunk, lanes: Selection) {
+        chunk.roll_call.members.clear();
         self.ints.restore(&mut chunk.ints);
         self.floats.restore(&mut chunk.floats);
         for row in (chunk.stirred & lanes).rows() {

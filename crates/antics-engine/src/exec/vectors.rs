@@ -48,32 +48,31 @@ impl<'a, T: Element, const N: usize> Block<'a, T, N> {
 /// A value for each row. One that is the same for all has a single block.
 #[derive(Clone, Copy)]
 pub struct Operand<'a, T> {
-    bank: &'a [Cell<[T; OCTET]>],
-    first: u32,
-    /// How many octets apart its blocks are.
-    pace: u32,
+    /// From its first on.
+    octets: &'a [Cell<[T; OCTET]>],
+    /// What a block's index is masked with.
+    mask: usize,
 }
 
 impl<'a, T> Operand<'a, T> {
     #[inline(always)]
     pub fn column(Octets { all, stride }: Octets<'a, T>, index: u32) -> Self {
-        Operand { bank: all, first: index * stride, pace: WIDE as u32 }
+        Operand { octets: &all[(index * stride) as usize..], mask: usize::MAX }
     }
 
     #[inline(always)]
     pub fn block<const N: usize>(self, word: usize) -> Block<'a, T, N> {
-        let first = (self.first + word as u32 * self.pace) as usize;
-        Block(self.bank[first..first + N].try_into().expect("it has that length"))
+        Block(&self.octets.as_chunks().0[word & self.mask])
     }
 }
 
-/// Where a bank's values start, how far apart they are, and how far apart the blocks of each: in octets.
+/// Where a bank's values start, and how far apart they are, in octets; and the mask of its operands.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 struct Layout {
     first: u32,
     stride: u32,
-    pace: u32,
+    mask: usize,
 }
 
 /// Everywhere that an operand of one class may lie.
@@ -91,8 +90,8 @@ impl<'a, T: Copy> Banks<'a, T> {
 
     #[inline(always)]
     fn within(&self, bank: Bank, index: u32) -> Operand<'a, T> {
-        let Layout { first, stride, pace } = self.layouts[bank as usize];
-        Operand { bank: self.own, first: first + index * stride, pace }
+        let Layout { first, stride, mask } = self.layouts[bank as usize];
+        Operand { octets: &self.own[(first + index * stride) as usize..], mask }
     }
 
     #[inline(always)]
@@ -138,10 +137,10 @@ impl<T: Copy + Default> Side<T> {
     fn make_room(&mut self, rows: usize) {
         // As in a slab, registers a whole page apart would fall on the same few lines of the cache.
         let (block, stride) = (WIDE as u32, (rows / OCTET + if rows > LANES { 2 } else { 0 }) as u32);
-        let extras = Layout { first: self.constants.len() as u32 * block, stride, pace: block };
+        let extras = Layout { first: self.constants.len() as u32 * block, stride, mask: usize::MAX };
         let registers = Layout { first: extras.first + self.extras * stride, ..extras };
-        let constants = Layout { first: 0, stride: block, pace: 0 };
-        self.layouts = [registers, Layout { pace: 0, ..registers }, constants, Layout::default(), extras];
+        let constants = Layout { first: 0, stride: block, mask: 0 };
+        self.layouts = [registers, Layout { mask: 0, ..registers }, constants, Layout::default(), extras];
         self.values = Slab::new(1, (registers.first + self.registers * stride) as usize * OCTET);
         self.values[0]
             .chunks_mut(LANES)

@@ -77,7 +77,7 @@ impl Mender<'_, '_> {
             }
             let entered: Vec<Entry> = plan.entries.iter().copied().filter(is_new).collect();
             if !entered.is_empty() {
-                pass.settle(&mut One::new(&mut self.live, self.file, row), &entered, true);
+                pass.settle(&mut One::new(&mut self.live, self.file, row), [&entered[..]].into_iter(), true);
             }
             self.live.bury(self.file);
         }
