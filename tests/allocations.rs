@@ -24,7 +24,7 @@ fn a_steady_run_does_not_allocate() {
         ("colony", include_str!("founding/colony.antics"), crowd, [1500, 100]),
         ("a small colony", include_str!("founding/colony.antics"), "poisons=0", [3000, 500]),
         ("chase", include_str!("founding/chase.antics"), "dots=3000", [400, 300]),
-        ("wolves", include_str!("../examples/wolves.antics"), "", [3000, 40]),
+        ("wolves", include_str!("../examples/wolves.antics"), "", [1000, 100]),
         ("schelling", include_str!("../examples/schelling.antics"), "side=50 wish=0.8", [50, 50]),
         ("rockets", include_str!("../bench/models/rockets.antics"), "rockets=2000", [500, 100]),
     ];

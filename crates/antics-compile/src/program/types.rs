@@ -164,9 +164,12 @@ impl Type {
 
     /// The lists that a value holds directly.
     pub fn lists(&self) -> impl Iterator<Item = Held<'_>> {
-        let mut found = Vec::new();
-        self.find_lists(&mut [0, 0], &mut found);
-        found.into_iter()
+        // A list itself is the usual case, and needs no allocation.
+        let (itself, mut found) = (self.item().map(|item| Held { word: 0, column: 0, item }), Vec::new());
+        if itself.is_none() {
+            self.find_lists(&mut [0, 0], &mut found);
+        }
+        itself.into_iter().chain(found)
     }
 
     /// `next` is the word and the column at which the value starts, and then those after it.
