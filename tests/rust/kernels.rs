@@ -87,3 +87,26 @@ fn steps_and_looks_agree_on_every_kind_of_grid() {
         assert_eq!(agree(&text, 30), 0);
     }
 }
+
+#[test]
+fn cells_that_a_loop_skips_count_as_its_passes() {
+    let text = "world {
+      size 1000, 1000
+      tile ground
+      tile moss
+      tick { repeat 101 { for c in cells { if tile_at(c) == moss { print(c) } } } }
+    }";
+    let mut sim = start(&program("passes", text), 1, "", engines()[1]);
+    sim.tick();
+    assert!(matches!(&told(&mut sim)[..], [fault] if fault.contains("passes")));
+}
+
+#[test]
+fn a_condition_that_is_tried_as_a_sieve_counts_once_towards_the_size_of_a_model() {
+    let level = |n| {
+        format!("fn f{n}() -> bool {{ for c in cells {{ if f{}() {{ return true }} }}; false }}\n", n + 1)
+    };
+    let levels: String = (0..24).map(level).collect();
+    let text = format!("{levels}fn f24() -> bool {{ true }}\nworld {{ size 2, 2; start {{ print(f0()) }} }}");
+    assert_eq!(agree(&text, 1), 1);
+}

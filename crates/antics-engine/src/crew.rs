@@ -1,6 +1,7 @@
 //! The workers of a sim: the thread that calls `tick`, and others once a run is large enough to need them.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use antics_compile::program::{MachineId, Phase, Program};
 
@@ -11,11 +12,12 @@ use crate::worker::Worker;
 use crate::{CHUNK_ROWS, Options};
 
 /// Waking other threads costs about as much as running this many chunks.
-const FEWEST_SHARED_CHUNKS: usize = 48;
+const FEWEST_SHARED_CHUNKS: usize = 160;
 /// A chunk whose agents look round the grid or walk counts as so many.
-const SENSING_WEIGHT: usize = 12;
+const SENSING_WEIGHT: usize = 24;
 /// Threads take a machine's chunks in about this many shares each, so that they finish together.
-const SHARES_A_THREAD: usize = 24;
+const SHARES_A_THREAD: usize = 48;
+const SPINS: usize = 5000;
 
 pub struct Crew {
     pub workers: Vec<Worker>,
@@ -81,9 +83,17 @@ impl Crew {
             std::iter::from_fn(next).for_each(|share| worker.run(phase, outlook, share))
         };
         let (Some(pool), Some((own, others))) = (&self.pool, self.workers.split_first_mut()) else { return };
+        let busy = AtomicUsize::new(others.len());
         pool.in_place_scope(|scope| {
-            others.iter_mut().for_each(|worker| scope.spawn(|_| drain(worker)));
+            for worker in others {
+                scope.spawn(|_| {
+                    drain(worker);
+                    busy.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
             drain(own);
+            // The others are nearly done, and to sleep and be woken would take longer than they will.
+            (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
         });
     }
 

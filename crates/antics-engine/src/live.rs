@@ -59,7 +59,8 @@ pub struct Ledger {
     rows: Option<usize>,
     scratch: Vec<i32>,
     sifter: Option<Box<Sifter>>,
-    simd: Level,
+    /// The scalar path, which is the reference, does not sift.
+    sifts_at: Option<Level>,
     /// A birth runs in the middle of its parent's code, so it needs registers of its own.
     birth_file: Scalars,
     pub arguments: Vec<i32>,
@@ -68,9 +69,9 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(program: &Program, simd: Level) -> Ledger {
+    pub fn new(program: &Program, sifts_at: Option<Level>) -> Ledger {
         Ledger {
-            simd,
+            sifts_at,
             crowds: program.machines.iter().map(|_| Crowd::default()).collect(),
             birth_file: Scalars::new(&program.registers),
             ..Ledger::default()
@@ -366,10 +367,10 @@ impl<'p> Env<'p> for Live<'p, '_> {
         &mut self.ledger.scratch
     }
 
-    fn sift(&mut self, sieve: RoutineId, from: i32) -> i32 {
-        let sifter =
-            self.ledger.sifter.get_or_insert_with(|| Box::new(Sifter::new(self.program, self.ledger.simd)));
-        sifter.next(self.program, (self.data, &self.ledger.paths), sieve, from)
+    fn sift(&mut self, sieve: RoutineId, from: i32, last: i32) -> i32 {
+        let Some(level) = self.ledger.sifts_at else { return from };
+        let sifter = self.ledger.sifter.get_or_insert_with(|| Box::new(Sifter::new(self.program, level)));
+        sifter.next(self.program, (self.data, &self.ledger.paths), sieve, from, last)
     }
 
     fn is_tracing(&self) -> bool {

@@ -18,7 +18,7 @@ use crate::live::{Ledger, Live};
 use crate::notes::Note;
 use crate::turns::Turns;
 use crate::worker::{Harvest, act};
-use crate::{Cause, Event, Fault, Options, Report};
+use crate::{Cause, Event, Fault, Options, Path, Report};
 
 const PHASES: [Phase; 2] = [Phase::Decide, Phase::Act];
 
@@ -49,7 +49,7 @@ impl Engine {
     pub fn new(program: &Program, options: Options) -> Engine {
         let simd = Level::detect(options.avx2);
         Engine {
-            ledger: Ledger::new(program, simd),
+            ledger: Ledger::new(program, Some(simd).filter(|_| options.path != Path::Scalar)),
             simd,
             options,
             file: Scalars::new(&program.registers),
@@ -147,7 +147,7 @@ impl Engine {
                 let is_running = !live.own().stopped.contains(0);
                 let one = &mut One::new(&mut live, &mut self.file, 0);
                 match phase {
-                    Phase::Decide if world.rules.is_empty() && !world.can_stir => {}
+                    Phase::Decide if world.rules.is_empty() => {}
                     Phase::Decide if is_running => self.pass.decide(one),
                     _ => act(one, is_running),
                 }
@@ -166,6 +166,8 @@ impl Engine {
                 let mut live = Live::new(program, data, &mut self.ledger);
                 self.turns.take(errands, &mut live, &mut self.file, &mut self.pass);
                 live.settle(&mut self.file);
+            } else if !errands.progress.is_empty() {
+                errands.clear();
             }
         }
         data.common

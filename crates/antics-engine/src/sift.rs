@@ -1,12 +1,14 @@
 //! Finds the cells that a world's loop need come to, by running its condition as a batch whose rows are cells.
 
+use std::ops::Range;
+
 use antics_compile::program::{MachineId, Program, RoutineId};
 use antics_grid::Paths;
 
 use crate::apart::{Apart, Outbox, Outlook};
 use crate::data::Data;
 use crate::data::chunk::Chunk;
-use crate::data::selection::{CHUNK_ROWS, CHUNK_WORDS, Selection};
+use crate::data::selection::{CHUNK_ROWS, CHUNK_WORDS, LANES, Selection};
 use crate::exec::Runner;
 use crate::exec::batch::{Batch, Counts, Notes, WIDE, Waiting};
 use crate::exec::simd::Level;
@@ -17,45 +19,51 @@ pub struct Sifter {
     file: Vectors,
     waiting: Waiting<CHUNK_WORDS>,
     level: Level,
-    /// The last batch's sieve, the index of its first cell, and those that have passed and are yet to come.
-    last: Option<(RoutineId, i32)>,
+    /// The last batch's sieve and cells, and those of them that passed.
+    sieve: RoutineId,
+    known: Range<i32>,
     passed: Selection,
 }
 
 impl Sifter {
     pub fn new(program: &Program, level: Level) -> Sifter {
-        let (waiting, last, passed) = Default::default();
-        Sifter { file: Vectors::new(&program.registers), waiting, level, last, passed }
+        let (waiting, sieve, known, passed) = Default::default();
+        Sifter { file: Vectors::new(&program.registers), waiting, level, sieve, known, passed }
     }
 
-    pub fn next(&mut self, program: &Program, run: (&Data, &Paths), sieve: RoutineId, mut from: i32) -> i32 {
-        let grid = &run.0.common.grid;
-        while from < grid.width() * grid.height() {
-            let is_known = |&(last, first): &(RoutineId, i32)| {
-                from > 0 && last == sieve && (first..first + CHUNK_ROWS as i32).contains(&from)
-            };
-            let first = self
-                .last
-                .filter(is_known)
-                .map_or_else(|| self.run(program, run, sieve, from), |(_, first)| first);
-            match self.passed.first_from((from - first) as usize) {
-                Some(row) => return first + row as i32,
-                None => from = first + CHUNK_ROWS as i32,
-            }
-        }
-        from
-    }
-
-    /// Gives `first` back. A cell for which the sieve faults passes, so that the loop meets that fault.
-    fn run(
+    pub fn next(
         &mut self,
         program: &Program,
-        (data, paths): (&Data, &Paths),
+        run: (&Data, &Paths),
         sieve: RoutineId,
-        first: i32,
+        mut from: i32,
+        last: i32,
     ) -> i32 {
+        // The loop starts again, and may well end at once.
+        if from == 0 {
+            self.known = 0..0;
+            return from;
+        }
+        while from < last {
+            if sieve != self.sieve || !self.known.contains(&from) {
+                self.run(program, run, sieve, from);
+            }
+            let found = self.passed.first_from((from - self.known.start) as usize);
+            from = found.map_or(self.known.end, |row| self.known.start + row as i32);
+            if found.is_some() {
+                break;
+            }
+        }
+        from.min(last)
+    }
+
+    /// A cell for which the sieve faults passes, so that the loop meets that fault.
+    fn run(&mut self, program: &Program, (data, paths): (&Data, &Paths), sieve: RoutineId, first: i32) {
         let (common, width) = (&data.common, data.common.grid.width());
-        let count = ((width * common.grid.height() - first) as usize).min(CHUNK_ROWS);
+        // Batches grow as the loop goes on, so that one which stops early has not paid for much more.
+        let count =
+            ((width * common.grid.height() - first) as usize).min((first as usize).clamp(LANES, CHUNK_ROWS));
+
         self.file.make_room(count);
         let ([xs, ys], mut row, mut cell) =
             ([0, 1].map(|axis| program.routine(sieve).inputs[axis].1), 0, [first % width, first / width]);
@@ -107,7 +115,6 @@ impl Sifter {
             notes,
         };
         self.passed = batch.run(sieve, Selection::first(count)) | env.own.stopped;
-        self.last = Some((sieve, first));
-        first
+        (self.sieve, self.known) = (sieve, first..first + count as i32);
     }
 }

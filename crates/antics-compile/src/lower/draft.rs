@@ -81,7 +81,7 @@ pub(super) enum Fact {
 }
 
 /// Counts down the passes that a routine's loops have left.
-const PASSES_LEFT: Word = Word::Reg(Class::Int, 0);
+pub(super) const PASSES_LEFT: Word = Word::Reg(Class::Int, 0);
 
 impl Draft {
     pub fn new(passes: i32) -> Draft {
@@ -230,8 +230,9 @@ impl Lowerer<'_> {
             _ => return None,
         };
         let Fact::Distance(factor, cells) = self.draft.fact(other)? else { return None };
-        // Far outside this range, two distances could round to one score.
-        (1e-9..1e9).contains(&(factor * by).abs()).then_some(Fact::Distance(factor * by, cells))
+        // Two products would be rounded twice. And far outside this range, two distances could round to one score.
+        let is_exact = (factor.abs() == 1.0 || by.abs() == 1.0) && (1e-9..1e9).contains(&by.abs());
+        is_exact.then_some(Fact::Distance(factor * by, cells))
     }
 
     pub(super) fn compare(&mut self, comparison: Comparison, a: Word, b: Word) -> Word {

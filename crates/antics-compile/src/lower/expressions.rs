@@ -196,11 +196,15 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn load_seated(&mut self, machine: MachineId, column: Column, seat: Word) -> Word {
+    pub(super) fn watch_by_seat(&mut self, machine: MachineId, column: Column) {
         let seated = &mut self.program.machines[machine.index()].seated[self.phase as usize];
         if self.running != MachineId::WORLD && column.class == Class::Int && !seated.contains(&column) {
             seated.push(column);
         }
+    }
+
+    pub(super) fn load_seated(&mut self, machine: MachineId, column: Column, seat: Word) -> Word {
+        self.watch_by_seat(machine, column);
         self.compute(column.class, Op::LoadSeated(machine, column), &[seat])
     }
 

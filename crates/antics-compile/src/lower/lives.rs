@@ -7,7 +7,7 @@ impl Op {
     /// How many of its first registers it changes in place.
     pub(super) fn variables(self) -> usize {
         match self {
-            Op::Step | Op::Confine | Op::Improve { .. } => 2,
+            Op::Step | Op::Confine | Op::Improve { .. } | Op::Sift(_) => 2,
             Op::Set(_)
             | Op::Increase
             | Op::Loop(_)

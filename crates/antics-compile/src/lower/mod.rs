@@ -103,6 +103,7 @@ pub fn lower(
         loops: Vec::new(),
         unrolled: 0,
         expressions: 0,
+        is_second: false,
     };
     lowerer.lay_out();
     // Params are worked out even beside mistakes, so that theirs come in the same run.
@@ -211,6 +212,8 @@ struct Lowerer<'a> {
     /// How many loops round this code are written out pass by pass.
     unrolled: u32,
     expressions: u32,
+    /// Whether this is within [`Lowerer::again`].
+    is_second: bool,
 }
 
 impl Lowerer<'_> {
@@ -225,6 +228,19 @@ impl Lowerer<'_> {
         let outer = std::mem::replace(&mut self.draft, Draft::new(passes));
         build(self);
         std::mem::replace(&mut self.draft, outer)
+    }
+
+    /// For a second, quicker version of some code. It does not count towards the model's size, and has none of its own.
+    fn again<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if std::mem::replace(&mut self.is_second, true) {
+            return None;
+        }
+        let (expressions, built) = (self.expressions, build(self));
+        self.is_second = false;
+        if self.expressions < MAX_EXPRESSIONS {
+            self.expressions = expressions;
+        }
+        Some(built)
     }
 
     fn keep(&mut self, draft: Draft) -> RoutineId {

@@ -8,6 +8,9 @@ use crate::typed::{Builtin, Expr, ExprKind};
 
 impl Lowerer<'_> {
     pub(super) fn probe(&mut self, of: Probed, span: Span, ty: &Type, value: &[Word]) {
+        if self.has_probes {
+            self.watch_agents_in(ty);
+        }
         if let Some(Ok(ty)) = self.has_probes.then(|| self.type_index(ty).try_into()) {
             let (op, outer) = (Op::Probe { of, ty, operands: self.operands(value.to_vec()) }, self.span);
             self.span = span;

@@ -31,7 +31,7 @@ impl Lowerer<'_> {
         let wants_least = query.pick == Pick::Least;
         let class = query.score.as_ref().map_or(Class::Int, |score| score.ty.classes()[0]);
         if class == Class::Float {
-            self.choose_by_spread(query, items, chosen, end);
+            self.again(|l| l.choose_by_spread(query, items, chosen, end));
         }
         let tally = self.variable(if class == Class::Int { Word::Int(0) } else { Word::Float(0.0) });
         self.each_indexed(query, items, &mut |l, index, score| match score {

@@ -38,10 +38,11 @@ impl Lowerer<'_> {
         let Sense::Agents { machine, state, ref centre, ref radius, but_self } = *sense else { return None };
         let (mut words, chart) =
             ([self.value(centre), self.value(radius)].concat(), self.program.machine(machine));
-        self.watch(
-            machine,
-            if state == StateId::ROOT { Column::NUMBER } else { chart.regions[chart.state(state).region] },
-        );
+        let column = if state == StateId::ROOT { Column::NUMBER } else { chart.leaves_of(state).0 };
+        self.watch(machine, column);
+        if state != StateId::ROOT {
+            self.watch_by_seat(machine, column);
+        }
         self.program.machines[machine.index()].is_sought_in[self.phase as usize] |=
             self.running != MachineId::WORLD;
         let own = match self.this {

@@ -1,10 +1,10 @@
 //! The world's `for c in cells { if … { … } }`. The condition becomes a routine of its own, which the engine runs for
 //! many cells at once, so that the loop comes only to those that pass.
 
-use super::draft::{Draft, Label, Line, Word};
+use super::draft::{Draft, Label, Line, PASSES_LEFT, Word};
 use super::loops::Source;
 use super::{Frame, Lowerer, Value};
-use crate::program::{Class, Comparison, MachineId, Op, REJECT, SharedOp, Type};
+use crate::program::{Comparison, MachineId, Op, REJECT, RoutineId, SharedOp, Type};
 use crate::typed::{Expr, ExprKind, LocalId};
 
 fn sole_condition(body: &Expr) -> Option<&Expr> {
@@ -37,16 +37,18 @@ impl Lowerer<'_> {
         let condition = sole_condition(body).filter(|_| self.running == MachineId::WORLD)?;
         // Its registers come after those in use, so that one of theirs stands out.
         let first = self.draft.registers;
-        let sieve = self.drafted(|l| {
-            l.draft.registers = first;
-            l.locals[local.index()] = l.input(&Type::Cell);
-            // A `return`, `break` or `continue` within the condition says yes, and is left to the loop.
-            let yes = l.label();
-            let ty = l.frames.last().map_or(Type::Nothing, |frame| frame.ty.clone());
-            l.frames.push(Frame { ty, exit: Some((Vec::new(), yes)) });
-            l.pass_of(yes, yes, |l| l.branch(condition, false, Label(REJECT)));
-            l.frames.pop();
-        });
+        let sieve = self.again(|l| {
+            l.drafted(|l| {
+                l.draft.registers = first;
+                l.locals[local.index()] = l.input(&Type::Cell);
+                // A `return`, `break` or `continue` within the condition says yes, and is left to the loop.
+                let yes = l.label();
+                let ty = l.frames.last().map_or(Type::Nothing, |frame| frame.ty.clone());
+                l.frames.push(Frame { ty, exit: Some((Vec::new(), yes)) });
+                l.pass_of(yes, yes, |l| l.branch(condition, false, Label(REJECT)));
+                l.frames.pop();
+            })
+        })?;
         let is_plain = |line: &Line| {
             let reads =
                 matches!(line.op, Op::Int(_) | Op::Float(_) | Op::Compare(_) | Op::ToFloat | Op::ToInt)
@@ -64,24 +66,26 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn sift(&mut self, sieve: Draft, local: LocalId, body: &Expr) {
-        let (count, at) = (self.count(&Source::Cells), self.variable(Word::Int(0)));
-        let [top, next, end] = [(); 3].map(|()| self.label());
+        let (count, [top, next, end]) = (self.count(&Source::Cells), [(); 3].map(|()| self.label()));
+        self.unless(Comparison::Less, Word::Int(0), count, end);
+        let at = self.variable(Word::Int(0));
         self.bind(top);
-        let (sifts, index) = (self.draft.lines.len(), self.snapshot(&[at])[0]);
-        self.unless(Comparison::Less, index, count, end);
-        let cell: Value = self.nth(&Source::Cells, index, &Type::Cell);
+        let sifts = self.draft.lines.len();
+        self.emit(Op::Sift(RoutineId::default()), &[PASSES_LEFT, at]);
+        let cell: Value = self.nth(&Source::Cells, at, &Type::Cell);
         self.locals[local.index()] = cell.clone();
         self.pass_of(next, end, |l| l.statement(body));
-        self.set(&[at], &[index]);
         self.increase(at, 1);
+        self.unless(Comparison::Less, at, count, end);
         self.jump_back(top);
         self.bind(end);
         let is_disturbed = self.draft.lines[sifts..]
             .iter()
             .filter(|line| matches!(line.op, Op::Shared(_) | Op::Test(_)))
             .any(|change| sieve.lines.iter().any(|read| disturbs(change, &cell, read, &sieve.inputs)));
-        if !is_disturbed {
-            debug_assert_eq!(self.draft.lines[sifts].op, Op::Copy(Class::Int));
+        if is_disturbed {
+            self.draft.lines[sifts].cancel();
+        } else {
             self.draft.lines[sifts].op = Op::Sift(self.keep(sieve));
         }
     }

@@ -175,8 +175,8 @@ pub enum Op {
     Step,
     /// mut x, mut y: wraps the cell, or faults if it is off the grid.
     Confine,
-    /// out, index: that of the first cell from there on, row by row, which the routine may say yes to; or past the last.
-    /// The routine takes a cell. Its answers may be kept until an index of 0 is given again.
+    /// mut passes left, mut index: skips those cells of a loop, but for the last, that the routine says no to, and takes a
+    /// pass for each. The routine takes a cell. Its answers may be kept until an index of 0 is given again.
     Sift(RoutineId),
 
     /// out, list: in words.

@@ -333,10 +333,8 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                 let spot = |nth: usize| {
                     self.outlook.program.registers.spot(routine.operands[operands as usize][nth])
                 };
-                let state = ints.at(spot(3)).block::<N>(0).lane(0).get();
-                if StateId(state as u32) != StateId::ROOT {
-                    return unless(true);
-                }
+                let state = StateId(ints.at(spot(3)).block::<N>(0).lane(0).get() as u32);
+                let (column, leaves) = self.outlook.program.machine(machine).leaves_of(state);
                 let search = Search {
                     crowd: &self.outlook.crowds[machine.index()],
                     grid: &common.grid,
@@ -344,6 +342,8 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                     radius: floats.at(spot(2)),
                     left_out: ints.at(spot(4)),
                     is_sorted,
+                    state: (state != StateId::ROOT)
+                        .then(|| (&self.outlook.seated[machine.index()][column.index as usize][..], leaves)),
                 };
                 let limit = self.young_limit.min(MAX_WORDS.saturating_sub(common.lists.len()));
                 let rest = search.run(chosen, int(0), (common.lists.len(), self.young, limit));

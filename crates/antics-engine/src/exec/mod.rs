@@ -62,8 +62,8 @@ pub trait Env<'p> {
     fn crowd(&self, machine: MachineId) -> &Crowd;
     fn gather(&mut self, _machine: MachineId) {}
     fn note_move(&mut self, row: usize);
-    /// What [`Op::Sift`](antics_compile::program::Op::Sift) gives. To pass no cell over is always right.
-    fn sift(&mut self, _sieve: RoutineId, from: i32) -> i32 {
+    /// The first of a range of cells that may pass a sieve, or else the last. To skip none is always right.
+    fn sift(&mut self, _sieve: RoutineId, from: i32, _last: i32) -> i32 {
         from
     }
     fn young(&self) -> &[i32];

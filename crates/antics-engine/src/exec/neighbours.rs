@@ -1,6 +1,6 @@
 //! The kernel that finds agents round a cell. It tests eight of a crowd's members at once, with no branch on any.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use antics_compile::program::LIST_HEADER;
 use antics_grid::{Grid, MAX_SIDE};
@@ -26,6 +26,8 @@ pub struct Search<'a> {
     pub radius: Operand<'a, f64>,
     pub left_out: Operand<'a, i32>,
     pub is_sorted: bool,
+    /// If they must be in a state: each one's leaf, by its seat, and the leaves that will do.
+    pub state: Option<(&'a [i32], RangeInclusive<i32>)>,
 }
 
 /// The squares of the crowd that eight agents search.
@@ -95,7 +97,7 @@ impl Search<'_> {
                     let (first, across) =
                         (squares.first[lane] as u32 as usize, squares.across[lane] as u32 as usize);
                     let last = squares.last[lane] as u32 as usize;
-                    let mut sieve = Sieve {
+                    let mut finds = Finds {
                         centre: i32x8::splat(simd, centres[lane]),
                         beyond,
                         left_out: left_out[lane],
@@ -103,7 +105,7 @@ impl Search<'_> {
                     };
                     let mut square = first;
                     while square <= last
-                        && sieve.add(sorted, starts[square]..starts[square + across], young, limit)
+                        && finds.add(sorted, starts[square]..starts[square + across], young, limit)
                     {
                         square += pitch as u32 as usize;
                     }
@@ -111,13 +113,20 @@ impl Search<'_> {
                         undone |= 1 << lane;
                         continue;
                     }
-                    let list = &mut young[end..sieve.end];
+                    if let Some((leaves, wanted)) = &self.state {
+                        let found = std::mem::replace(&mut finds.end, end + LIST_HEADER);
+                        for at in finds.end..found {
+                            young[finds.end] = young[at];
+                            finds.end += usize::from(wanted.contains(&leaves[young[at] as usize]));
+                        }
+                    }
+                    let list = &mut young[end..finds.end];
                     (list[1], list[0]) = (0, (list.len() - LIST_HEADER) as i32);
                     if self.is_sorted && list.len() > LIST_HEADER + 1 {
                         list[LIST_HEADER..].sort_unstable();
                     }
                     out.lane(octet * OCTET + lane).set((base + end) as i32);
-                    end = sieve.end;
+                    end = finds.end;
                 }
                 rest.0[word] |= undone << (octet * OCTET);
             }
@@ -127,8 +136,8 @@ impl Search<'_> {
     }
 }
 
-/// One agent's search.
-struct Sieve<S: Simd> {
+/// What one agent has found.
+struct Finds<S: Simd> {
     /// Packed, as the crowd's cells are.
     centre: i32x8<S>,
     /// The least square of a distance that is too far.
@@ -138,7 +147,7 @@ struct Sieve<S: Simd> {
     end: usize,
 }
 
-impl<S: Simd> Sieve<S> {
+impl<S: Simd> Finds<S> {
     /// Gives whether there was room.
     #[inline(always)]
     fn add(

@@ -232,7 +232,12 @@ pub fn execute_far<'p>(
             let entries = env.common().tally(machine, state).entries.try_into();
             file.set_int(out, entries.map_err(|_| Cause::Maths(MathsError::Overflow))?);
         }
-        Op::Sift(sieve) => file.set_int(out, env.sift(sieve, file.int(a))),
+        Op::Sift(sieve) => {
+            let (passes, from, grid) = (file.int(out), file.int(a), &env.common().grid);
+            let last = (grid.width() * grid.height() - 1).min(from.saturating_add(passes));
+            let to = env.sift(sieve, from, last);
+            set_cell(file, [out, a], [passes - (to - from), to]);
+        }
 
         Op::Defer { routine: queued, operands } => {
             env.count_posts(row, 1)?;

@@ -2,7 +2,7 @@
 //! AVX2, which is chosen at run time. No version fuses or reorders float operations, so all give the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, i32x8, mask32x8};
+use fearless_simd::{f64x4, f64x8, i32x8, mask32x8, mask64x4};
 
 /// What one vector holds.
 pub const OCTET: usize = 8;
@@ -107,8 +107,16 @@ impl Element for f64 {
     #[inline(always)]
     fn blend<S: Simd>(mask: mask32x8<S>, then: f64x8<S>, otherwise: f64x8<S>) -> f64x8<S> {
         let ((low, high), then, otherwise) = (mask.widen(), then.split(), otherwise.split());
-        low.select(then.0, otherwise.0).combine(high.select(then.1, otherwise.1))
+        blend_bits(low, then.0, otherwise.0).combine(blend_bits(high, then.1, otherwise.1))
     }
+}
+
+/// Of a blend of floats, the optimiser would make a masked store, which is slow on AMD's processors.
+#[inline(always)]
+fn blend_bits<S: Simd>(mask: mask64x4<S>, then: f64x4<S>, otherwise: f64x4<S>) -> f64x4<S> {
+    mask32x8::from_vector(mask.to_vector().bitcast())
+        .select(then.bitcast::<i32x8<S>>(), otherwise.bitcast())
+        .bitcast()
 }
 
 /// Reads from a slice that is not empty, with a mask in place of a test.

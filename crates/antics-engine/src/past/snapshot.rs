@@ -5,7 +5,6 @@ use std::sync::Arc;
 use antics_compile::Program;
 
 use crate::data::Data;
-use crate::live::Live;
 use crate::{Options, Sim};
 
 /// All that a run is at one moment. It fits only sims of the program that it was taken with.
@@ -48,7 +47,5 @@ impl Sim {
         self.broken.clone_from(&snapshot.broken);
         self.engine.has_drawn = snapshot.has_drawn;
         self.engine.ledger.crowds.iter_mut().for_each(|crowd| crowd.is_current = false);
-        // Nothing is unsettled, but this counts the rows.
-        Live::new(&self.program, &mut self.data, &mut self.engine.ledger).settle(&mut self.engine.file);
     }
 }

@@ -115,7 +115,6 @@ impl Loader<'_> {
         for saved in &image.tasks {
             if saved.agent.0 >= image.schema.machines.len()
                 || !(1..=data.common.tasks.started).contains(&saved.id)
-                || data.common.tasks.site(TaskId(saved.id)).is_some()
             {
                 return Err(damaged("a task is of no known agent"));
             }
@@ -127,7 +126,11 @@ impl Loader<'_> {
                     saved.agent,
                     data,
                 )? {
-                    data.common.tasks.end(site);
+                    if data.common.tasks.site(TaskId(saved.id)).is_some()
+                        || data.common.tasks.end(site).is_some()
+                    {
+                        return Err(damaged("a task is there twice"));
+                    }
                     data.common.tasks.insert(TaskId(saved.id), site, Arguments::Packed(arguments.into()));
                     continue;
                 }
