@@ -311,7 +311,12 @@ impl Lowerer<'_> {
         for (name, value) in &model.metrics {
             let draft = self.drafted(|l| l.draft.outputs = l.value(value));
             let routine = self.keep(draft);
-            self.program.metrics.push(Metric { name: name.clone(), ty: value.ty.clone(), routine });
+            self.program.metrics.push(Metric {
+                name: name.clone(),
+                span: value.span,
+                ty: value.ty.clone(),
+                routine,
+            });
         }
         for (description, condition) in &model.invariants {
             let draft = self.drafted(|l| l.branch(condition, false, Label(REJECT)));

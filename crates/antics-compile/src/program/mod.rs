@@ -282,6 +282,8 @@ pub enum Keys {
 #[derive(Debug)]
 pub struct Metric {
     pub name: String,
+    /// That of its code.
+    pub span: Span,
     pub ty: Type,
     pub routine: RoutineId,
 }

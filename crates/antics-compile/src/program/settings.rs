@@ -4,7 +4,9 @@ use std::fmt;
 
 use antics_syntax::{closest, normalize};
 
-use super::{Program, Type, float_from_words, float_to_words, ticks_in, whole_ticks};
+use super::{
+    AgentId, Memory, Program, Type, Value, float_from_words, float_to_words, text_of, ticks_in, whole_ticks,
+};
 
 #[derive(Debug)]
 pub struct Param {
@@ -62,8 +64,8 @@ fn float(text: &str) -> Option<f64> {
 }
 
 impl Program {
-    /// Reads `text` as a value for the param called `name`.
-    pub fn setting(&self, name: &str, text: &str) -> Result<Setting, SettingError> {
+    /// An index into the params.
+    pub fn param_named(&self, name: &str) -> Result<usize, SettingError> {
         let name = normalize(name.trim());
         let Some(index) = self.params.iter().position(|param| param.name == name) else {
             let names = self.params.iter().map(|param| param.name.as_str());
@@ -74,7 +76,33 @@ impl Program {
             };
             return Err(SettingError { message: format!("no param is called `{name}`"), hint });
         };
-        let param = &self.params[index];
+        Ok(index)
+    }
+
+    pub fn value_of(&self, Setting { param, words }: &Setting) -> Value {
+        /// A param holds no list and no agent.
+        struct Nothing;
+
+        impl Memory for Nothing {
+            fn items(&self, _: i32) -> &[i32] {
+                &[]
+            }
+
+            fn is_alive(&self, _: AgentId) -> bool {
+                false
+            }
+        }
+
+        match &self.params[*param].ty {
+            Type::Text => Value::Text(text_of(words)),
+            ty => self.read(ty, words, &Nothing),
+        }
+    }
+
+    /// Reads `text` as a value for the param called `name`.
+    pub fn setting(&self, name: &str, text: &str) -> Result<Setting, SettingError> {
+        let index = self.param_named(name)?;
+        let (param, name) = (&self.params[index], &self.params[index].name);
         let refuse = |hint| SettingError { message: format!("`{name}` cannot be `{text}`"), hint };
         let out_of_range = |range: &Bounds| refuse(format!("it must be in {}", range.text));
         let words = self.parse(&param.ty, text).map_err(|expected| match &param.range {

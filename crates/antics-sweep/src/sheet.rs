@@ -1,0 +1,141 @@
+//! Reads sets of params from a CSV file, as a spreadsheet saves it.
+
+use antics_compile::normalize;
+use antics_compile::program::{Program, Type};
+
+use crate::axis::MOST_VALUES;
+use crate::{Sets, numbers};
+
+/// The header is among so many rows that are not blank.
+const TITLE_ROWS: usize = 50;
+/// Where they do equally well the last wins, so that one column of decimal commas stays whole.
+const SEPARATORS: [u8; 3] = [b',', b'\t', b';'];
+
+struct Row {
+    line: u64,
+    cells: Vec<String>,
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().map(|&pair| unit(pair))))
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
+        // A title in another encoding does no harm.
+        _ => String::from_utf8_lossy(bytes).into(),
+    };
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Those that are not blank.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let mut builder = csv::ReaderBuilder::new();
+    let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let (mut line, mut counted) = (1, 0);
+    let row = move |record: csv::StringRecord| {
+        // A record's position is before the empty lines that precede it.
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let start = start + text[start..].bytes().take_while(|&byte| byte == b'\n').count();
+        line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count() as u64;
+        Row { line, cells: record.iter().map(|cell| cell.trim().to_owned()).collect() }
+    };
+    reader
+        .into_records()
+        .map_while(Result::ok)
+        .map(row)
+        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// A spreadsheet may have given a heading a capital.
+fn param_named(program: &Program, heading: &str) -> Option<usize> {
+    let heading = normalize(heading).to_lowercase();
+    program.params.iter().position(|param| param.name.to_lowercase() == heading)
+}
+
+/// The separator, and which of the rows is the header: that which names the most params, or failing that has the most cells.
+fn find_header(program: &Program, text: &str) -> Option<(u8, usize)> {
+    let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+        rows(text, separator).take(TITLE_ROWS).enumerate().map(move |(index, Row { cells, .. })| {
+            let named = cells.iter().filter(|cell| param_named(program, cell).is_some()).count();
+            let words = cells.iter().filter(|cell| cell.starts_with(char::is_alphabetic)).count();
+            ((named, words), (separator, index))
+        })
+    });
+    candidates.max_by_key(|(merit, _)| *merit).map(|(_, found)| found)
+}
+
+impl Sets {
+    /// `file` is what messages call it.
+    pub fn from_csv(program: &Program, file: &str, bytes: &[u8]) -> Result<Sets, String> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(format!("`{file}` is a workbook; save its sheet as CSV"));
+        }
+        let text = decode(bytes);
+        let (separator, index) = find_header(program, &text).ok_or(format!("`{file}` is empty"))?;
+        let mut all = rows(&text, separator).skip(index);
+        let Some(header) = all.next() else { return Err(format!("`{file}` is empty")) };
+        let wrong = |row: &Row, why: String| match row.cells.iter().any(|cell| cell.contains('\u{fffd}')) {
+            true => format!(
+                "{file}:{}: this row is not UTF-8; it may be in Shift_JIS or Windows-1252, so save it as CSV UTF-8",
+                row.line
+            ),
+            false => format!("{file}:{}: {why}", row.line),
+        };
+        let mut columns = Vec::new();
+        for (column, heading) in header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
+            let param =
+                program.param_named(heading).or_else(|error| param_named(program, heading).ok_or(error));
+            columns
+                .push((column, &program.params[param.map_err(|error| wrong(&header, error.to_string()))?]));
+        }
+        let rows: Vec<Row> = all.take(MOST_VALUES + 1).collect();
+        if !(1..=MOST_VALUES).contains(&rows.len()) {
+            return Err(wrong(
+                &header,
+                format!("there must be from 1 to {MOST_VALUES} rows below this header"),
+            ));
+        }
+
+        let is_number = |ty: &Type| matches!(ty, Type::Int | Type::Float | Type::Duration);
+        let numeric = columns.iter().filter(|(_, param)| is_number(&param.ty));
+        let mut marks = numeric.flat_map(|(column, _)| {
+            rows.iter().filter_map(|row| numbers::decimal_mark(row.cells.get(*column)?))
+        });
+        let shown = marks.next().filter(|&first| marks.all(|mark| mark == first));
+        let value = |cell: &str, ty: &Type| match ty {
+            Type::Text if cell.contains('\u{fffd}') => Err(String::new()),
+            Type::Text => Ok(cell.to_owned()),
+            Type::Bool => Ok(cell.to_lowercase()),
+            // With no other clue: a comma that is not quoted is decimal, and so is a point where commas separate.
+            Type::Float
+                if shown.is_none()
+                    && cell.contains(if separator == b',' { '.' } else { ',' })
+                    && separator != b'\t' =>
+            {
+                numbers::plain(cell, Some(if separator == b',' { '.' } else { ',' }))
+            }
+            _ if is_number(ty) => numbers::plain(cell, shown),
+            _ => Ok(cell.to_owned()),
+        };
+        let set = |row: &Row| {
+            let has_heading = |column: usize| columns.iter().any(|(own, _)| *own == column);
+            if let Some((_, stray)) =
+                row.cells.iter().enumerate().find(|(column, cell)| !cell.is_empty() && !has_heading(*column))
+            {
+                return Err(wrong(row, format!("`{stray}` is in a column with no heading")));
+            }
+            let values = columns.iter().map(|(column, param)| {
+                match row.cells.get(*column).map_or("", String::as_str) {
+                    "" if param.ty != Type::Text => Err(format!("`{}` has no value in this row", param.name)),
+                    cell => value(cell, &param.ty),
+                }
+            });
+            let values = values.collect::<Result<_, _>>().map_err(|why| wrong(row, why))?;
+            Ok((format!("{file}:{}", row.line), values))
+        };
+        let names = columns.iter().map(|(_, param)| param.name.clone()).collect();
+        Ok(Sets { names, rows: rows.iter().map(set).collect::<Result<_, String>>()? })
+    }
+}
