@@ -22,6 +22,8 @@ pub enum Command {
     Play(Play),
     /// Run a model or a recording without a window, then print its metrics and the time spent in each state
     Run(Run),
+    /// Run a model over many params and seeds, for a table, means and a plot
+    Sweep(crate::sweep::Sweep),
     /// Report every mistake in some models
     Check {
         /// Models, or folders to search for them
@@ -81,7 +83,7 @@ pub struct Start {
 }
 
 const ENGINE: &str = "Engine (no effect on results)";
-const FILES: &str = "Files (`-` is standard output)";
+pub const FILES: &str = "Files (`-` is standard output)";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Engine {
@@ -189,7 +191,7 @@ pub struct Why {
     pub start: Start,
 }
 
-fn ticks(text: &str) -> Result<u32, String> {
+pub fn ticks(text: &str) -> Result<u32, String> {
     let ticks = text.replace('_', "").parse().ok().filter(|&ticks| ticks <= LAST_TICK);
     ticks.ok_or_else(|| format!("give a whole number of ticks, at most {LAST_TICK}"))
 }

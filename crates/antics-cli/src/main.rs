@@ -22,6 +22,7 @@ mod reports;
 mod run;
 mod start;
 mod studio;
+mod sweep;
 mod test;
 mod why;
 
@@ -53,6 +54,7 @@ fn obey(command: Command) -> Result<(), Failure> {
     match command {
         Command::Studio(flags) => studio::studio(&flags),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Sweep(flags) => sweep::sweep(&flags),
         Command::Play(arguments) => play::play(&arguments),
         Command::Check { paths } => check::check(&paths),
         Command::Test(arguments) => test::test(&arguments),

@@ -1,4 +1,4 @@
-//! How far a long run has come, and the time left; and Ctrl-C.
+//! How far a long run or sweep has come, and the time left; and Ctrl-C.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,11 +27,13 @@ pub fn is_interrupted() -> bool {
 const PATIENCE: Duration = Duration::from_secs(1);
 const BAR: usize = 20;
 
+/// What is counted, the count that it starts from, and how many more there are to be.
+#[derive(Clone, Copy)]
+struct Course(&'static str, u64, u64);
+
 /// On a terminal it is one line that is redrawn. In a log it is a line now and then.
 pub struct Progress {
-    /// The tick that the run starts from, and how many it is to run.
-    first: u32,
-    ticks: u32,
+    course: Course,
     redraws: bool,
     began: Instant,
     due: Instant,
@@ -40,17 +42,17 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(first: u32, ticks: u32) -> Progress {
-        let began = Instant::now();
-        Progress { first, ticks, redraws: stderr().is_terminal(), began, due: began + PATIENCE, drawn: 0 }
+    pub fn counting(noun: &'static str, first: u64, count: u64) -> Progress {
+        let (began, course) = (Instant::now(), Course(noun, first, count));
+        Progress { course, redraws: stderr().is_terminal(), began, due: began + PATIENCE, drawn: 0 }
     }
 
-    /// So many of the ticks are `done`.
-    pub fn update(&mut self, done: u32, now: Instant) {
+    /// So many more are `done`.
+    pub fn update(&mut self, done: u64, now: Instant) {
         if now < self.due {
             return;
         }
-        let line = describe(self.first, done, self.ticks, now - self.began);
+        let line = describe(self.course, done, now - self.began);
         if self.redraws {
             let _ = write!(stderr(), "\r{line:0$}", self.drawn);
             self.drawn = self.drawn.max(line.len());
@@ -74,19 +76,20 @@ impl Drop for Progress {
     }
 }
 
-fn describe(first: u32, done: u32, ticks: u32, spent: Duration) -> String {
-    let share = f64::from(done) / f64::from(ticks);
+fn describe(Course(noun, first, count): Course, done: u64, spent: Duration) -> String {
+    let share = done as f64 / count as f64;
     let left = match (spent.as_secs_f64() * (1.0 - share) / share).ceil() as u64 {
+        _ if done == 0 => "an unknown time".into(),
         seconds @ ..60 => format!("{seconds} s"),
         seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
         seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
     };
     let bar = "#".repeat((share * BAR as f64) as usize);
     format!(
-        "[{bar:BAR$}] {:2}%  tick {} of {}, {left} left",
+        "[{bar:BAR$}] {:2}%  {noun} {} of {}, {left} left",
         (share * 100.0) as u32,
-        grouped(u64::from(first) + u64::from(done)),
-        grouped(u64::from(first) + u64::from(ticks))
+        grouped(first + done),
+        grouped(first + count)
     )
 }
 
@@ -97,11 +100,12 @@ mod tests {
     #[test]
     fn time_left_follows_the_pace_so_far() {
         assert_eq!(
-            describe(0, 2500, 10_000, Duration::from_secs(30)),
+            describe(Course("tick", 0, 10_000), 2500, Duration::from_secs(30)),
             "[#####               ] 25%  tick 2,500 of 10,000, 1 min 30 s left"
         );
         assert!(
-            describe(900, 1, 4, Duration::from_secs(1500)).ends_with("25%  tick 901 of 904, 1 h 15 min left")
+            describe(Course("tick", 900, 4), 1, Duration::from_secs(1500))
+                .ends_with("25%  tick 901 of 904, 1 h 15 min left")
         );
     }
 }

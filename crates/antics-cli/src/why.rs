@@ -42,11 +42,11 @@ fn of_model(model: &Model, arguments: &arguments::Why) -> Result<Why, Failure> {
     if model.program.needs_host() {
         console::say("note: this model waits for a host, and has none here; try `why` on a recording of it");
     }
-    let mut progress = Progress::new(first, tick - first);
+    let mut progress = Progress::counting("tick", first.into(), (tick - first).into());
     while sim.now() + 1 < tick {
         sim.tick();
         sim.drain();
-        progress.update(sim.now() - first, Instant::now());
+        progress.update((sim.now() - first).into(), Instant::now());
     }
     explain(&sim, arguments)
 }

@@ -15,6 +15,7 @@ mod legend;
 mod looks;
 mod paint;
 mod picture;
+pub mod plot;
 mod scene;
 mod sprite;
 mod stamp;

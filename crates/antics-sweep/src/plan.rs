@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use antics_compile::program::{Program, Value};
+use antics_compile::program::{Program, Type, Value};
 use antics_engine::{Bundle, LAST_TICK};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -122,6 +122,20 @@ impl Plan {
         self.program.metrics.iter().for_each(|metric| add(&mut columns, "metric_", &metric.name));
         columns.extend(["fault", "repeat"].map(String::from));
         columns
+    }
+
+    /// What a run measures, by the names of their columns: its last tick if it can stop early, and each metric.
+    pub fn figures(&self) -> Vec<String> {
+        let (columns, count) = (self.columns(), usize::from(self.stops_early()) + self.program.metrics.len());
+        columns[columns.len() - 2 - count..][..count].to_vec()
+    }
+
+    /// Whether a figure has a mean. A bool counts as 0 or 1.
+    pub fn is_number(&self, figure: usize) -> bool {
+        let Some(index) = figure.checked_sub(self.stops_early().into()) else { return true };
+        let ty = &self.program.metrics[index].ty;
+        let ty = if let Type::Optional(inner) = ty { inner } else { ty };
+        matches!(ty, Type::Int | Type::Float | Type::Duration | Type::Bool)
     }
 
     /// A run's rows, each with a value for every one of [`Plan::columns`] but the seed.

@@ -50,7 +50,7 @@ impl Watchers {
             dump: create(&arguments.dump)?,
             save: create(&arguments.save)?,
             pictures: Pictures::new(create(&arguments.png)?, create(&arguments.gif)?, sim, ticks)?,
-            progress: Progress::new(sim.now(), ticks),
+            progress: Progress::counting("tick", sim.now().into(), ticks.into()),
             recorder: None,
             program,
         };
@@ -87,7 +87,7 @@ impl Watchers {
             table.add(sim.now(), &self.reporter.metrics(sim))?;
         }
         self.dump(sim)?;
-        self.progress.update(done, now);
+        self.progress.update(done.into(), now);
         self.pictures.watch(sim)
     }
 
