@@ -22,7 +22,7 @@ pub const CASES: &[Case] = &[
     Case { model: "guard", ticks: 1200, has_peers: true, sample: 10_000, params: |n| vec![("guards", n)] },
     Case { model: "wolves", ticks: 100, has_peers: true, sample: 10_000, params: wolves },
     Case { model: "schelling", ticks: 40, has_peers: true, sample: 10_000, params: schelling },
-    // The engine is not tuned on these.
+    // These two show whether the gains are general.
     Case { model: "epidemic", ticks: 100, has_peers: false, sample: 10_000, params: epidemic },
     Case { model: "rockets", ticks: 200, has_peers: false, sample: 10_000, params: |n| vec![("rockets", n)] },
 ];
