@@ -8,6 +8,7 @@ mod lower;
 pub mod program;
 mod renames;
 mod render;
+pub mod sketch;
 mod source;
 mod typed;
 mod uses;

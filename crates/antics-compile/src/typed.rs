@@ -23,6 +23,7 @@ pub struct Model {
     pub takes_any_event: bool,
     pub calls: Vec<program::Signature>,
     pub tests: Vec<Test>,
+    pub proofs: Vec<program::Proof>,
     pub tiles: Vec<program::Tile>,
     pub size: Option<Size>,
     pub terrain: Option<program::Terrain>,
@@ -193,10 +194,13 @@ pub enum Step {
         is_race: bool,
     },
     While(Expr, Box<Step>),
+    /// In a sketch it may have a condition in place of a length, and is late once that holds.
     Timeout(Expr, Box<Step>),
     Try(Box<Step>),
     Committed(Box<Step>),
     Forever(Box<Step>, Span),
+    /// In a sketch: as `Forever`, but a pass never waits for the next tick.
+    Loop(Box<Step>),
     For(LocalId, Expr, Box<Step>),
     If(Vec<(Expr, Step)>, Box<Step>),
     /// In a test: lets newborns enter their states, and the despawned leave theirs.
@@ -444,6 +448,8 @@ pub enum Builtin {
     CellOf,
     /// Faults, since this agent's kind lacks what was asked for.
     WrongKind,
+    /// In a sketch: what the oracle says. It takes what [`program::Op::Choose`] does.
+    Choose,
 }
 
 pub struct Query {

@@ -23,7 +23,7 @@ fn failing(step: &Step) -> Option<Span> {
         Step::If(branches, otherwise) => {
             branches.iter().find_map(|(_, body)| failing(body)).or_else(|| failing(otherwise))
         }
-        Step::Plain(_) | Step::Wait(_) | Step::Until(_) | Step::Try(_) | Step::Settle => None,
+        Step::Plain(_) | Step::Wait(_) | Step::Until(_) | Step::Try(_) | Step::Loop(_) | Step::Settle => None,
     }
 }
 

@@ -21,6 +21,7 @@ mod messages;
 mod names;
 mod operators;
 mod parts;
+mod proofs;
 mod records;
 mod reports;
 mod rules;
@@ -93,6 +94,7 @@ pub fn check(
     checker.members();
     checker.reports(&top);
     checker.tests(roots[0]);
+    checker.proofs(roots[0]);
     if checker.diagnostics.iter().all(|found| found.severity != Severity::Error) {
         checker.lint();
     }

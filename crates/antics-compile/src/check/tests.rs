@@ -15,7 +15,7 @@ fn testing(what: Testing, ty: Type, node: Node) -> Expr {
 }
 
 /// The conditions that `and` joins.
-fn conjuncts<'a>(node: Node<'a>, found: &mut Vec<Node<'a>>) {
+pub(super) fn conjuncts<'a>(node: Node<'a>, found: &mut Vec<Node<'a>>) {
     match node.kind() {
         Kind::Binary if node.nth(1).text() == "and" => {
             [0, 2].into_iter().for_each(|side| conjuncts(node.nth(side), found))

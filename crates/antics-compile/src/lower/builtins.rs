@@ -90,6 +90,7 @@ impl Lowerer<'_> {
                 return zeros(ty);
             }
             Builtin::Len => unreachable!("a length is taken without working out the list"),
+            Builtin::Choose => self.ask(Op::Choose, &words),
             Builtin::Step | Builtin::Print | Builtin::Border | Builtin::Despawn => {
                 self.command(builtin, words, &arguments[0].ty);
                 return Vec::new();

@@ -66,6 +66,7 @@ pub fn lower(
             events: model.events.clone(),
             takes_any_event: model.takes_any_event,
             calls: model.calls.clone(),
+            proofs: model.proofs.clone(),
             tiles: model.tiles.clone(),
             terrain: model.terrain.clone(),
             moves_straight: model.moves_straight,

@@ -66,6 +66,15 @@ impl Lowerer<'_> {
                 self.abort(at.builder, before);
                 self.jump(exits.fails);
             }
+            Step::Timeout(is_late, body) if is_late.ty == Type::Bool => {
+                let (before, waits) = (self.before(at.builder), self.label());
+                self.lower_step(&mut at.with(Exits { waits, ..exits }), body);
+                self.jump(end);
+                self.bind(waits);
+                self.branch(is_late, false, exits.waits);
+                self.abort(at.builder, before);
+                self.jump(exits.fails);
+            }
             Step::Timeout(length, body) => {
                 let (before, deadline) =
                     (self.before(at.builder), self.slot(at.builder, "timeout", Role::Clock));
@@ -89,6 +98,12 @@ impl Lowerer<'_> {
             Step::Committed(body) if exits.is_committed => self.lower_step(at, body),
             Step::Committed(body) => self.committed(at, body),
             Step::Forever(body, span) => self.forever(at, body, *span),
+            Step::Loop(body) => {
+                let [top, next] = [(); 2].map(|()| self.label());
+                self.bind(top);
+                self.pass(at, body, next, end);
+                self.jump_back(top);
+            }
             Step::For(local, list, body) => self.each_step(at, *local, list, body),
             Step::If(branches, otherwise) => {
                 for (condition, body) in branches {

@@ -160,6 +160,8 @@ pub enum Op {
     Draw,
     /// out, count, lowest: one of so many ints, at random.
     Roll,
+    /// out, site, count, usual: one of so many ints, as an oracle says. Only a [sketch](crate::sketch) has these.
+    Choose,
 
     /// out width, out height
     Size,

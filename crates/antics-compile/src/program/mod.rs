@@ -86,6 +86,7 @@ pub struct Program {
     /// The commands and tasks.
     pub calls: Vec<Signature>,
     pub tests: Vec<Test>,
+    pub proofs: Vec<Proof>,
     /// The first fills the grid. Empty only where there is no grid.
     pub tiles: Vec<Tile>,
     pub terrain: Option<Terrain>,
@@ -219,6 +220,23 @@ pub struct Test {
     pub place: Column,
     /// The world's column that says whether it stopped to have a tick run.
     pub wants_tick: Column,
+}
+
+/// A `prove` line.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub name: String,
+    pub span: Span,
+    pub machine: MachineId,
+    pub claim: Claim,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    /// No agent is in all of these at once.
+    Never(Vec<StateId>),
+    /// Whenever an agent is in the first, it can still come to the second.
+    CanReach(StateId, StateId),
 }
 
 #[derive(Clone, Debug)]

@@ -129,6 +129,17 @@ impl Progress {
         }
     }
 
+    #[cold]
+    fn tell_oracle<'p>(&self, env: &impl Env<'p>, row: usize) {
+        let Some(oracle) = env.any_watch().and_then(|watch| watch.oracle.as_ref()) else { return };
+        let mut likeness = crate::Likeness::of(env.machine(), env.own(), row, env.common().now);
+        for states in [&self.fresh, &self.blocked] {
+            let active = env.machine().state_ids().filter(|id| states.contains(id) && env.own().is_in(row, env.machine(), *id));
+            likeness.words.extend([-1].into_iter().chain(active.map(|id| id.0 as i32)));
+        }
+        oracle.halfway(likeness);
+    }
+
     #[inline]
     fn reset(&mut self) {
         if self.is_eventful || !self.fresh.is_empty() {
@@ -258,6 +269,9 @@ impl Pass<bool> {
                     machine.rule(rules[0]).span,
                     Cause::Endless { machine: id, rules },
                 );
+            }
+            if one.env().any_watch().is_some() && self.progress.is_tick() {
+                self.progress.tell_oracle(one.env(), row);
             }
             let has_ended = if self.progress.is_tick() { self.tick(one, true) } else { self.read(one, true) };
             if !has_ended {

@@ -250,6 +250,11 @@ pub fn execute_far<'p>(
         Op::Probe { of, ty, operands } => {
             crate::why::probe(env, row, (of, ty), instruction, routine, || file.operands(routine, operands))
         }
+        Op::Choose => {
+            let [site, count, usual] = [1, 2, 3].map(|index| file.int(instruction.regs[index]));
+            let oracle = env.any_watch().and_then(|watch| watch.oracle.as_ref());
+            file.set_int(instruction.regs[0], oracle.map_or(0, |oracle| oracle.choose(site as usize, count, usual)));
+        }
         Op::Moved => env.note_move(row),
         Op::Message(op) => super::messages::execute(op, instruction.regs, routine, file, env, row)?,
         _ => on_lists(instruction, routine, file, env, row)?,

@@ -79,12 +79,7 @@ struct Trial {
 impl Inquiry {
     fn run(&mut self, cuts_in: Option<usize>) -> Trial {
         self.sim.go_back(&self.before);
-        self.sim.engine.ledger.watch = Some(Box::new(Watch {
-            agent: self.agent,
-            cuts_in,
-            ahead: Vec::new(),
-            thoughts: Default::default(),
-        }));
+        self.sim.engine.ledger.watch = Some(Box::new(Watch { cuts_in, ..Watch::of(self.agent) }));
         self.sim.tick();
         let reports = self.sim.drain().filter(|report| report.agent == self.agent).collect();
         let watch = self.sim.engine.ledger.watch.take();

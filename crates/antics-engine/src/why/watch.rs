@@ -58,6 +58,13 @@ pub struct Watch {
     /// Those whose turns were drawn ahead of the agent's.
     pub ahead: Vec<AgentId>,
     pub thoughts: Mutex<Vec<Thought>>,
+    pub oracle: Option<std::sync::Arc<dyn crate::Oracle>>,
+}
+
+impl Watch {
+    pub fn of(agent: AgentId) -> Watch {
+        Watch { agent, cuts_in: None, ahead: Vec::new(), thoughts: Default::default(), oracle: None }
+    }
 }
 
 impl Watch {

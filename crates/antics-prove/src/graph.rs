@@ -1,0 +1,263 @@
+//! All that an agent of a sketch can come to between ticks, and the ticks that lead from one to another.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::sync::Arc;
+
+use antics_compile::program::{AgentId, EventId, Machine, MachineId, Program, Role, StateId, Type, Value};
+use antics_compile::sketch::{Question, Sketch, is_followed};
+use antics_engine::{Agent, Sim, Snapshot};
+
+use crate::host::{self, Act};
+use crate::tape::{Pick, Tape};
+
+/// A `committed` block could hold back any number of one event. The search sends no more once it holds so many.
+pub const MOST_HELD: usize = 2;
+/// Each of these takes memory, so the budget allows one for so many ticks.
+const TICKS_A_NODE: u64 = 8;
+const AGENT: AgentId = AgentId { machine: Sketch::MACHINE, number: 0 };
+
+/// An agent's leaves, and the values of its bools and enums: what it has in common with its sketch.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Outline {
+    pub leaves: Vec<StateId>,
+    values: Vec<String>,
+}
+
+impl Outline {
+    /// `real` is the machine of the model, whichever the agent is of.
+    pub fn of(agent: Agent, real: &Machine) -> Outline {
+        let kept = real.variables.iter().filter(|kept| kept.role == Role::Declared && is_followed(&kept.ty) && agent.is_in(kept.state));
+        let own = kept.filter_map(|kept| agent.machine().variables.iter().find(|own| own.about == kept.about));
+        Outline { leaves: agent.leaves().collect(), values: own.map(|variable| agent.value(variable).to_string()).collect() }
+    }
+}
+
+/// One tick, or a birth.
+#[derive(Clone)]
+pub struct Turn {
+    pub acts: Vec<Act>,
+    pub picks: Vec<Pick>,
+}
+
+pub struct Node {
+    /// An index into the graph's outlines.
+    pub outline: usize,
+    /// Each has the node that it leads to, and an index into the graph's leanings.
+    pub edges: Vec<(usize, usize)>,
+    /// Whether all its edges are known, and whether some have been left out for [`MOST_HELD`].
+    pub is_explored: bool,
+    pub is_capped: bool,
+    /// The quickest way here, and of those the one that asks the least: its last turn and where that starts.
+    parent: Option<usize>,
+    turn: Turn,
+    cost: (usize, usize),
+}
+
+pub struct Graph {
+    pub sketch: Sketch,
+    /// In order of the ticks that it takes to get there.
+    pub nodes: Vec<Node>,
+    pub outlines: Vec<Outline>,
+    /// Sets of choices that are neither the host's nor luck.
+    pub leanings: Vec<Vec<Pick>>,
+    /// Whether the search has ended within its budget.
+    pub is_whole: bool,
+}
+
+impl Graph {
+    pub fn explore(sketch: Sketch, program: &Program, machine: MachineId, budget: u64) -> Option<Graph> {
+        let tape = Arc::new(Tape::new(&sketch.sites));
+        let sim = Sim::with_oracle(sketch.program.clone(), tape.clone()).ok()?;
+        let letters = letters(program, &sketch.program, budget as usize);
+        let graph = Graph { sketch, nodes: Vec::new(), outlines: Vec::new(), leanings: Vec::new(), is_whole: false };
+        let (ids, outlines, leanings, queue) = Default::default();
+        let real = program.machine(machine);
+        let mut search = Search { graph, real, sim, tape, letters, left: budget, most_nodes: budget / TICKS_A_NODE + 1, ids, outlines, leanings, queue };
+        search.graph.is_whole = search.run().is_some();
+        Some(search.graph)
+    }
+
+    pub fn is_in(&self, node: usize, state: StateId) -> bool {
+        let machine = self.sketch.program.machine(Sketch::MACHINE);
+        state == StateId::ROOT || self.outlines[self.nodes[node].outline].leaves.iter().any(|&leaf| machine.contains(state, leaf))
+    }
+
+    /// The birth, and then each tick.
+    pub fn path(&self, node: usize) -> Vec<&Turn> {
+        let back = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.parent?]));
+        let mut path = Vec::from_iter(back.map(|node| &node.turn));
+        path.reverse();
+        path
+    }
+
+    pub fn cost(&self, node: usize) -> (usize, usize) {
+        self.nodes[node].cost
+    }
+
+    pub fn is_leaning(&self, pick: &Pick) -> bool {
+        use Question::*;
+        !matches!(self.sketch.sites[pick.site].asks, Param(_) | Argument(_) | Input { .. } | Chance)
+    }
+}
+
+/// Each event that the sketch takes, with each of its values that is followed.
+fn letters(real: &Program, sketch: &Program, most: usize) -> Vec<Act> {
+    let with_values = |event: Option<EventId>| {
+        let values = |ty: &Type| if is_followed(ty) { host::values(real, ty) } else { vec![Value::Bool(false)] };
+        let fields = event.iter().flat_map(|event| real.events[event.index()].types()).map(values);
+        host::product(fields, most).into_iter().map(move |values| Act::Send(event, values))
+    };
+    host::events(sketch, sketch.machine(Sketch::MACHINE)).flat_map(with_values).take(most).collect()
+}
+
+/// An agent halfway through a tick, with the inputs that it has read so far.
+type Halfway = (Vec<i32>, Vec<Pick>);
+
+struct Search<'a> {
+    graph: Graph,
+    real: &'a Machine,
+    sim: Sim,
+    tape: Arc<Tape>,
+    letters: Vec<Act>,
+    /// What remains of the budget.
+    left: u64,
+    most_nodes: u64,
+    ids: HashMap<Vec<i32>, usize>,
+    outlines: BTreeMap<Outline, usize>,
+    leanings: HashMap<Vec<Pick>, usize>,
+    queue: VecDeque<(usize, Snapshot)>,
+}
+
+impl Search<'_> {
+    /// Gives `None` if the budget runs out, as the others do.
+    fn run(&mut self) -> Option<()> {
+        let empty = self.sim.snapshot();
+        self.tape.load(&[], true);
+        loop {
+            self.begin(&empty)?;
+            if self.sim.spawn(Sketch::MACHINE, &[], None).is_ok() {
+                self.arrive(None, &[]);
+            }
+            if !self.tape.wind(0) {
+                break;
+            }
+        }
+        while let Some((node, snapshot)) = self.queue.pop_front() {
+            self.begin(&snapshot)?;
+            let program = self.graph.sketch.program.clone();
+            let answers = host::tasks(&self.sim, AGENT).into_iter().map(|(call, earlier)| {
+                let values = program.calls[call.index()].result.iter().flat_map(|ty| host::values(&program, ty));
+                let answers = values.map(Some).chain([None]).map(|value| Some(Act::Answer(call, earlier, value)));
+                [None].into_iter().chain(answers).collect()
+            });
+            for answers in host::product(answers, self.left as usize + 1) {
+                self.expand(node, &snapshot, answers.into_iter().flatten().collect())?;
+            }
+            let node = &mut self.graph.nodes[node];
+            node.edges.sort_unstable();
+            node.edges.dedup();
+            node.edges.shrink_to_fit();
+            node.is_explored = true;
+        }
+        Some(())
+    }
+
+    fn begin(&mut self, snapshot: &Snapshot) -> Option<()> {
+        self.left = self.left.checked_sub(1).filter(|_| (self.graph.nodes.len() as u64) < self.most_nodes)?;
+        self.sim.restore(snapshot).ok()
+    }
+
+    fn leaning(&self, picks: &[Pick]) -> BTreeSet<Pick> {
+        picks.iter().copied().filter(|pick| self.graph.is_leaning(pick)).collect()
+    }
+
+    /// Tries ever longer rows of events in one tick, until none leads anywhere new.
+    fn expand(&mut self, node: usize, snapshot: &Snapshot, answers: Vec<Act>) -> Option<()> {
+        let mut seen: HashMap<Halfway, Vec<BTreeSet<Pick>>> = HashMap::new();
+        let mut rows = VecDeque::from([Turn { acts: answers, picks: Vec::new() }]);
+        let mut is_first = true;
+        while let Some(row) = rows.pop_front() {
+            if std::mem::take(&mut is_first) {
+                self.try_row(node, snapshot, &row, &mut seen)?;
+            }
+            for letter in 0..self.letters.len() {
+                let mut longer = row.clone();
+                longer.acts.push(self.letters[letter].clone());
+                let new = self.try_row(node, snapshot, &longer, &mut seen)?;
+                rows.extend(new.into_iter().map(|picks| Turn { acts: longer.acts.clone(), picks }));
+            }
+        }
+        Some(())
+    }
+
+    /// Runs a tick with these acts, under every tape that starts with these picks. Gives the choices that lead to each
+    /// new halfway point.
+    fn try_row(&mut self, node: usize, snapshot: &Snapshot, row: &Turn, seen: &mut HashMap<Halfway, Vec<BTreeSet<Pick>>>) -> Option<Vec<Vec<Pick>>> {
+        let (mut new, tape) = (Vec::<Vec<Pick>>::new(), self.tape.clone());
+        tape.load(&row.picks, false);
+        loop {
+            self.begin(snapshot)?;
+            host::perform(&mut self.sim, AGENT, &row.acts).ok()?;
+            self.sim.tick();
+            let mut reel = tape.reel();
+            let mut is_old = false;
+            if let Some((likeness, made)) = reel.halfway.take()
+                && new.last().is_none_or(|last| reel.picks[..made] != *last)
+            {
+                let is_input = |pick: &Pick| matches!(self.graph.sketch.sites[pick.site].asks, Question::Input { .. });
+                let (picks, leaning) = (&reel.picks[..made], self.leaning(&reel.picks[..made]));
+                let mut inputs = Vec::from_iter(picks.iter().copied().filter(is_input));
+                inputs.sort_unstable();
+                let earlier = seen.entry((likeness.words, inputs)).or_default();
+                self.graph.nodes[node].is_capped |= likeness.most_held > MOST_HELD;
+                is_old = likeness.most_held > MOST_HELD || earlier.iter().any(|earlier| earlier.is_subset(&leaning));
+                if is_old {
+                    reel.picks.truncate(made);
+                } else {
+                    earlier.push(leaning);
+                    new.push(picks.to_vec());
+                }
+            }
+            drop(reel);
+            if !is_old {
+                self.arrive(Some(node), &row.acts);
+            }
+            if !tape.wind(row.picks.len()) {
+                return Some(new);
+            }
+        }
+    }
+
+    /// Notes what the sim has come to. A run ends with a despawn, and one that faults is left out.
+    fn arrive(&mut self, parent: Option<usize>, acts: &[Act]) {
+        let Some((agent, likeness)) = self.sim.agent(AGENT).filter(|agent| !agent.is_stopped()).zip(self.sim.likeness(AGENT)) else {
+            return;
+        };
+        if let Some(parent) = parent.filter(|_| likeness.most_held > MOST_HELD) {
+            return self.graph.nodes[parent].is_capped = true;
+        }
+        let (reel, before) = (self.tape.reel(), parent.map(|parent| self.graph.nodes[parent].cost));
+        let (leaning, graph) = (Vec::from_iter(self.leaning(&reel.picks)), &mut self.graph);
+        let asked = acts.len() + reel.picks.iter().filter(|pick| pick.value > 0).count();
+        let cost = before.map_or((0, asked), |(ticks, earlier)| (ticks + 1, earlier + asked));
+        let turn = || Turn { acts: acts.to_vec(), picks: reel.picks.clone() };
+        let id = *self.ids.entry(likeness.words).or_insert_with(|| {
+            let outline = *self.outlines.entry(Outline::of(agent, self.real)).or_insert_with_key(|outline| {
+                graph.outlines.push(outline.clone());
+                graph.outlines.len() - 1
+            });
+            self.queue.push_back((graph.nodes.len(), self.sim.snapshot()));
+            graph.nodes.push(Node { outline, edges: Vec::new(), is_explored: false, is_capped: false, parent, turn: turn(), cost });
+            graph.nodes.len() - 1
+        });
+        let node = &mut graph.nodes[id];
+        if cost < node.cost {
+            (node.parent, node.turn, node.cost) = (parent, turn(), cost);
+        }
+        let leaning = *self.leanings.entry(leaning).or_insert_with_key(|leaning| {
+            graph.leanings.push(leaning.clone());
+            graph.leanings.len() - 1
+        });
+        parent.into_iter().for_each(|parent| graph.nodes[parent].edges.push((id, leaning)));
+    }
+}

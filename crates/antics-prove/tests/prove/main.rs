@@ -1,0 +1,63 @@
+//! Claims whose answers are known, and claims on generated machines.
+
+mod generated;
+
+use std::sync::Arc;
+
+use antics_compile::{NoSources, Program, Source, compile};
+use antics_prove::{Prover, Verdict};
+
+fn build(text: &str) -> Option<Arc<Program>> {
+    compile(&Source::new("model", text), &NoSources).program.map(Arc::new)
+}
+
+fn verdicts(text: &str, budget: u64) -> Vec<Verdict> {
+    let compiled = compile(&Source::new("model", text), &NoSources);
+    let program = Arc::new(compiled.program.unwrap_or_else(|| panic!("{:?}\n{text}", compiled.diagnostics)));
+    let extend = |test: &str| build(&format!("{text}\n{test}"));
+    let mut prover = Prover::new(&program, &extend, budget);
+    program.proofs.iter().map(|proof| prover.prove(proof)).collect()
+}
+
+fn told(verdict: &Verdict) -> String {
+    let list = |reasons: &[antics_prove::Reason]| String::from_iter(reasons.iter().map(|reason| format!("; {}", reason.text)));
+    match verdict {
+        Verdict::Proved { assuming, .. } => format!("proved{}", list(assuming)),
+        Verdict::Refuted { ticks, .. } => format!("refuted in {ticks}"),
+        Verdict::Unknown { reasons, .. } => format!("unknown{}", list(reasons)),
+    }
+}
+
+/// Each claim's description is its answer.
+#[test]
+fn each_case_gets_the_answer_that_it_names() {
+    let cases = include_str!("cases.antics");
+    let (program, verdicts) = (build(cases), verdicts(cases, 200_000));
+    let proofs = program.unwrap().proofs.clone();
+    let wrong = proofs.iter().zip(&verdicts).filter(|(proof, verdict)| proof.name != told(verdict));
+    let wrong = Vec::from_iter(wrong.map(|(proof, verdict)| format!("{}\n  {verdict:?}", &cases[proof.span.range()])));
+    assert!(wrong.is_empty() && proofs.len() > 30, "{}", wrong.join("\n"));
+}
+
+const GUARD: &str = include_str!("../../../../examples/guard.antics");
+
+#[test]
+fn a_living_guard_can_calm_down() {
+    let quick = GUARD.replacen("event noise", "rate 4\nevent noise", 1);
+    assert_eq!(told(&verdicts(&quick, 500_000)[0]), "proved; `hp <= 0` can be false");
+}
+
+#[test]
+fn a_planted_dead_end_is_found() {
+    let planted = GUARD.replace("when not sees_player for 3s -> Search(last_seen)", "");
+    let Verdict::Refuted { test, ticks, .. } = &verdicts(&planted, 30_000)[0] else { panic!("it was not refuted") };
+    assert!(*ticks == 2 && test.contains("expect guard is Hunt"), "{test}");
+}
+
+#[test]
+fn a_search_past_its_budget_says_unknown() {
+    let model = "machine M { state A { after 9s -> B }; state B { after 1s -> C; after 2s -> D }; state C; state D }
+        prove \"\": never M.D";
+    assert_eq!(told(&verdicts(model, 100_000)[0]), "proved");
+    assert!((0..50).all(|budget| matches!(verdicts(model, budget)[0], Verdict::Unknown { .. })));
+}
