@@ -128,6 +128,24 @@ fn a_run_ends_as_soon_as_its_condition_holds() {
 }
 
 #[test]
+fn a_name_in_a_condition_is_a_metric_only_if_it_can_be_nothing_else() {
+    let model = "param goal = 7\nworld { var n = 0; tick { n += 1 } }\nmetric goal = world.n\nmetric `per_n` = 9 // world.n";
+    let folder = Folder::with(&[("m.antics", model)]);
+    assert_eq!(column(&table(&folder, "m.antics --seeds 1 --until world.n>=goal"), 1), ["7"]);
+    assert_eq!(column(&table(&folder, "m.antics --seeds 1 --ticks 1 --every 1"), 3), ["", "9"]);
+    let ran = folder.fails("sweep m.antics --until `per_n`>goal", 1, &["the stop condition has no value"]);
+    let words = shell_words::split(ran.err.lines().last().unwrap()).unwrap();
+    assert_eq!(folder.command("").args(&words[1..]).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn the_report_says_what_its_means_leave_out() {
+    let model = "param n = 0\nfn some() -> int? { if n > 0 { return n }; return none }\nmetric m = some()";
+    let out = Folder::with(&[("m.antics", model)]).run("sweep m.antics --set n=0,1,2 --until n==2").out;
+    assert!(out.contains("20 runs went on to tick 1000") && out.contains("`m` leave out 10 runs"), "{out}");
+}
+
+#[test]
 fn a_fault_is_a_row_with_the_command_that_repeats_it() {
     let folder = with_dice();
     let ran = folder.fails(
@@ -149,7 +167,9 @@ fn the_summary_has_each_points_mean_and_interval() {
     let scores = Vec::from_iter(scores.iter().map(|score| score.parse::<f64>().unwrap()));
     let mean = scores.iter().sum::<f64>() / 5.0;
     let margin = 2.776 * (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 4.0 / 5.0).sqrt();
-    assert!(folder.read("s.csv").starts_with("runs,faults,score_mean,score_low,score_high\n5,0,"));
+    assert!(
+        folder.read("s.csv").starts_with("runs,faults,score_mean,score_low,score_high,score_count\n5,0,")
+    );
     for (found, expected) in
         records(&folder.read("s.csv"))[0][2..].iter().zip([mean, mean - margin, mean + margin])
     {
@@ -191,6 +211,7 @@ fn a_table_cut_at_any_byte_is_finished() {
         );
     }
     folder.fails(&format!("{} --resume", line.replace("5,6", "4,6")), 1, &["t.csv:2"]);
+    folder.fails(&format!("{line} --resume --set scale=2"), 1, &["not a row of this sweep"]);
     assert_eq!(folder.read("t.csv"), whole);
 }
 
@@ -203,6 +224,7 @@ fn sets_of_params_are_read_as_spreadsheets_save_them() {
     let tabs = "\u{feff}sides\tscale\tloaded\r\n4\t0,5\tTRUE\r\n8\t1 250,25\tFALSE\r\n";
     for saved in [
         "\u{feff}Dice, second try;;\r\n;;\r\nSides;Scale;Loaded\r\n4;0,5;TRUE\r\n\r\n8;1.250,25;FALSE\r\n;;\r\n".into(),
+        "sides,scale,loaded\n4,0.5,true\nsides,scale,loaded\n8,1250.25,false\n".into(),
         "sep=;\nsides;scale;loaded;\n 4 ;50%;true;\n8;1250,25;false;".into(),
         ",sides,scale,loaded\r,4,\"0,5\",true\r,8,\"1250,25\",false".into(),
         Vec::from_iter(tabs.encode_utf16().flat_map(u16::to_le_bytes)),
@@ -215,6 +237,7 @@ fn sets_of_params_are_read_as_spreadsheets_save_them() {
         ("sides,scale\n\n1,\n", ["p.csv:3", "`scale` has no value"]),
         ("sides\n4\n101\n", ["p.csv:3", "101"]),
         ("sides\tscale\n1\t1,250\n", ["p.csv:2", "may be 1250 or 1.25"]),
+        ("scale\n\"1,250\"\n", ["p.csv:2", "may be 1250 or 1.25"]),
         ("", ["p.csv", "empty"]),
     ] {
         folder.write("p.csv", saved);

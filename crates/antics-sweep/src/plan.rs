@@ -8,7 +8,7 @@ use antics_engine::{Bundle, LAST_TICK};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::design::{Design, Sets};
-use crate::{Axis, Outcome, until};
+use crate::{Axis, Outcome, Trouble, until};
 
 const MOST_RUNS: u64 = 1_000_000_000_000;
 /// A run's rows are kept until it ends.
@@ -37,6 +37,7 @@ pub struct Plan {
     pub every: Option<u32>,
     /// The `always` that is broken once a run is to end.
     pub(crate) until: Option<usize>,
+    condition: Option<String>,
     fingerprint: u64,
 }
 
@@ -77,7 +78,17 @@ impl Plan {
             .for_each(|bytes| add(bytes));
         design.all().for_each(|steps| add(format!("{steps:?}").as_bytes()));
         let (model, seeds, fingerprint) = (model.clone(), seeds.clone(), hasher.digest());
-        Ok(Plan { program, design, model, seeds, ticks: *ticks, every: *every, until: stop, fingerprint })
+        Ok(Plan {
+            program,
+            design,
+            model,
+            seeds,
+            ticks: *ticks,
+            every: *every,
+            until: stop,
+            condition: until.clone(),
+            fingerprint,
+        })
     }
 
     /// Two plans with the same one give the same rows.
@@ -152,11 +163,7 @@ impl Plan {
             row
         };
         let trouble = outcome.trouble.as_ref().map(|trouble| {
-            row(
-                trouble.tick,
-                &[],
-                [trouble.message.clone(), self.command(run, trouble.tick)].map(Value::Text),
-            )
+            row(trouble.tick, &[], [trouble.message.clone(), self.command(run, trouble)].map(Value::Text))
         });
         outcome
             .samples
@@ -165,19 +172,28 @@ impl Plan {
             .chain(trouble)
     }
 
-    /// The command that makes one run again, up to a tick.
-    pub fn command(&self, run: u64, ticks: u32) -> String {
+    /// The command that makes one run again, up to its fault.
+    fn command(&self, run: u64, trouble: &Trouble) -> String {
         let (point, seed) = self.point_and_seed(run);
         let model =
             if self.model.starts_with('-') { format!("./{}", self.model) } else { self.model.clone() };
-        let mut command = format!("antics run {} --seed {seed} --ticks {ticks}", shell_words::quote(&model));
+        let (model, ticks) = (shell_words::quote(&model), trouble.tick);
+        let mut command = match &self.condition {
+            Some(condition) if trouble.is_of_condition => {
+                format!(
+                    "antics sweep {model} --seeds {seed} --ticks {ticks} --until {}",
+                    shell_words::quote(condition)
+                )
+            }
+            _ => format!("antics run {model} --seed {seed} --ticks {ticks}"),
+        };
         for setting in self.design.fixed.iter().chain(self.design.settings(point)) {
             let value = match self.program.value_of(setting) {
                 Value::Duration(ticks) => format!("{ticks}ticks"),
                 value => value.to_string(),
             };
             let name = &self.program.params[setting.param].name;
-            command += &format!(" --set {name}={}", shell_words::quote(&value));
+            command += &format!(" --set {}={}", shell_words::quote(name), shell_words::quote(&value));
         }
         command
     }

@@ -1,5 +1,7 @@
 //! Reads sets of params from a CSV file, as a spreadsheet saves it.
 
+use std::cmp::Reverse;
+
 use antics_compile::normalize;
 use antics_compile::program::{Program, Type};
 
@@ -54,13 +56,13 @@ fn param_named(program: &Program, heading: &str) -> Option<usize> {
     program.params.iter().position(|param| param.name.to_lowercase() == heading)
 }
 
-/// The separator, and which of the rows is the header: that which names the most params, or failing that has the most cells.
+/// The separator, and which of the rows is the header: the first that names the most params, or failing that has the most cells.
 fn find_header(program: &Program, text: &str) -> Option<(u8, usize)> {
     let candidates = SEPARATORS.into_iter().flat_map(|separator| {
         rows(text, separator).take(TITLE_ROWS).enumerate().map(move |(index, Row { cells, .. })| {
             let named = cells.iter().filter(|cell| param_named(program, cell).is_some()).count();
             let words = cells.iter().filter(|cell| cell.starts_with(char::is_alphabetic)).count();
-            ((named, words), (separator, index))
+            ((named, words, Reverse(index)), (separator, index))
         })
     });
     candidates.max_by_key(|(merit, _)| *merit).map(|(_, found)| found)
@@ -90,7 +92,8 @@ impl Sets {
             columns
                 .push((column, &program.params[param.map_err(|error| wrong(&header, error.to_string()))?]));
         }
-        let rows: Vec<Row> = all.take(MOST_VALUES + 1).collect();
+        // Files that have been joined repeat their header.
+        let rows: Vec<Row> = all.filter(|row| row.cells != header.cells).take(MOST_VALUES + 1).collect();
         if !(1..=MOST_VALUES).contains(&rows.len()) {
             return Err(wrong(
                 &header,
@@ -104,17 +107,21 @@ impl Sets {
             rows.iter().filter_map(|row| numbers::decimal_mark(row.cells.get(*column)?))
         });
         let shown = marks.next().filter(|&first| marks.all(|mark| mark == first));
+        // With no other clue, a mark is decimal if it is that of the countries which use this separator. One column has
+        // no separator, but where commas would separate, a comma in a number is quoted.
+        let likely: &[char] = match separator {
+            _ if header.cells.len() == 1 && !text.contains('"') => &['.', ','],
+            _ if header.cells.len() == 1 => &['.'],
+            b',' => &['.'],
+            b';' => &[','],
+            _ => &[],
+        };
         let value = |cell: &str, ty: &Type| match ty {
             Type::Text if cell.contains('\u{fffd}') => Err(String::new()),
             Type::Text => Ok(cell.to_owned()),
             Type::Bool => Ok(cell.to_lowercase()),
-            // With no other clue: a comma that is not quoted is decimal, and so is a point where commas separate.
-            Type::Float
-                if shown.is_none()
-                    && cell.contains(if separator == b',' { '.' } else { ',' })
-                    && separator != b'\t' =>
-            {
-                numbers::plain(cell, Some(if separator == b',' { '.' } else { ',' }))
+            Type::Float => {
+                numbers::plain(cell, shown.or(likely.iter().copied().find(|&mark| cell.contains(mark))))
             }
             _ if is_number(ty) => numbers::plain(cell, shown),
             _ => Ok(cell.to_owned()),

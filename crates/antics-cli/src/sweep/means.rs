@@ -22,6 +22,10 @@ pub struct Means<'a> {
     current: Summary,
     faults: u64,
     first_fault: Option<Row>,
+    /// The runs that went all the way although they could have stopped.
+    unstopped: u64,
+    /// For each figure shown, the runs that ended well and gave it no value.
+    gaps: Vec<u64>,
 }
 
 fn number(field: &str) -> Option<f64> {
@@ -50,17 +54,20 @@ impl<'a> Means<'a> {
         is_plotted: bool,
     ) -> Result<Means<'a>, Failure> {
         let figures = plan.figures();
-        let ends = shown
-            .iter()
-            .flat_map(|&figure| ["mean", "low", "high"].map(|end| format!("{}_{end}", figures[figure])));
-        let header =
-            plan.design.names.iter().cloned().chain(["runs", "faults"].map(String::from)).chain(ends);
+        let ends = shown.iter().flat_map(|&figure| {
+            ["mean", "low", "high", "count"].map(|end| format!("{}_{end}", figures[figure]))
+        });
+        let own = Vec::from_iter(["runs", "faults"].map(String::from).into_iter().chain(ends));
+        let param = |name: &String| if own.contains(name) { format!("param_{name}") } else { name.clone() };
+        let header = plan.design.names.iter().map(param).chain(own.iter().cloned());
         output.iter_mut().try_for_each(|output| {
             output.write(|out| write_row(out, header.clone().map(|name| csv_text(&name))))
         })?;
         let current = Summary::new(plan, is_plotted && plan.every.is_some());
         Ok(Means {
             plan,
+            unstopped: 0,
+            gaps: vec![0; shown.len()],
             shown,
             output,
             is_plotted,
@@ -82,6 +89,12 @@ impl<'a> Means<'a> {
         let fault = rows.last().filter(|row| row.last().is_some_and(|command| !command.is_empty()));
         let figures: Vec<Vec<_>> = rows.iter().map(figures).collect();
         self.current.add(fault.is_none().then_some(&figures));
+        if let Some(last) = figures.last().filter(|_| fault.is_none()) {
+            self.unstopped += u64::from(self.plan.stops_early() && last[0] == Some(self.plan.ticks.into()));
+            for (gaps, &figure) in self.gaps.iter_mut().zip(&self.shown) {
+                *gaps += u64::from(!last[figure].is_some_and(f64::is_finite));
+            }
+        }
         self.faults += u64::from(fault.is_some());
         self.first_fault = self.first_fault.take().or(fault.cloned());
         if self.current.runs == self.plan.runs_a_point() {
@@ -98,6 +111,8 @@ impl<'a> Means<'a> {
                 let end = |side: f64| Some(estimate.mean()? + side * estimate.margin()?);
                 [estimate.mean(), end(-1.0), end(1.0)]
                     .map(|value| value.map(|value| format!("{value:?}")).unwrap_or_default())
+                    .into_iter()
+                    .chain([estimate.count.to_string()])
             });
             let values = plan.design.values(&plan.program, point);
             let fields = values
@@ -164,6 +179,13 @@ impl<'a> Means<'a> {
         report.extend(cells.iter().map(line));
         if let Some(more @ 1..) = plan.design.points().checked_sub(MOST_PRINTED as u64) {
             report += &format!("\nand {}; `--summary FILE` writes them all", counted(more, "more point"));
+        }
+        if self.unstopped > 0 {
+            report += &format!("\n\n{} went on to tick {}.", counted(self.unstopped, "run"), plan.ticks);
+        }
+        for (&gaps, &figure) in self.gaps.iter().zip(&self.shown).filter(|(gaps, _)| **gaps > 0) {
+            let (name, runs) = (&plan.figures()[figure], counted(gaps, "run"));
+            report += &format!("\n\nThe means of `{name}` leave out {runs} in which it was no number.");
         }
         report
     }

@@ -77,12 +77,13 @@ pub fn sweep(flags: &Sweep) -> Result<(), Failure> {
     });
     drop(progress);
     if let ControlFlow::Break(failure) = ending {
-        if table.is_some_and(|table| table.can_resume()) {
-            console::say(&format!(
-                "stopped after {} of {}; the same command goes on from there",
-                grouped(done),
-                counted(plan.runs(), "run")
-            ));
+        match table {
+            Some(table) if !table.can_resume() => table.finish()?,
+            Some(_) => {
+                let runs = format!("{} of {}", grouped(done), counted(plan.runs(), "run"));
+                console::say(&format!("stopped after {runs}; the same command goes on from there"));
+            }
+            None => {}
         }
         return Err(failure);
     }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use antics_files::Replacement;
 use antics_sweep::Plan;
@@ -99,13 +100,14 @@ impl Table {
             runs: 0,
         };
         if resumes {
-            table.read(plan, keep)?;
+            table.read(plan, is_ours.is_some(), keep)?;
             console::say(&format!(
                 "note: {name} has {} of {} already",
                 grouped(table.runs),
                 counted(plan.runs(), "run")
             ));
         }
+        table.flush()?;
         table.file.set_len(table.length).map_err(failed)?;
         if let Home::File(note) = &mut table.home {
             note.write(plan.fingerprint()).map_err(failed)?;
@@ -114,7 +116,8 @@ impl Table {
     }
 
     /// Finds how much of the file is kept. Its last run may have been cut short anywhere, so that one is not.
-    fn read(&mut self, plan: &Plan, keep: Keep) -> Result<(), Failure> {
+    /// Unless the table is known to be this sweep's, the last that is kept is made again, as a check.
+    fn read(&mut self, plan: &Plan, is_known: bool, keep: Keep) -> Result<(), Failure> {
         let foreign = |line: u64| {
             let place = format!("{}:{line}", self.path.display());
             Failure::File(format!(
@@ -141,7 +144,7 @@ impl Table {
             )
         };
         let (mut current, mut rows, mut runs) = (next()?, Vec::new(), 0);
-        let mut length = current.1.byte();
+        let (mut length, mut last) = (0, (0, Vec::new()));
         while let (Some(mut row), start) = current {
             current = next()?;
             if current.0.is_none() {
@@ -149,7 +152,8 @@ impl Table {
             }
             let tick = row.get(1 + plan.design.names.len());
             if !rows.is_empty() && (plan.every.is_none() || tick.is_some_and(|tick| tick == "0")) {
-                keep(runs, &std::mem::take(&mut rows))?;
+                keep(runs, &rows)?;
+                last = (start.line() - 1, std::mem::take(&mut rows));
                 (runs, length) = (runs + 1, start.byte());
             }
             if row.len() != header.len() || runs >= plan.runs() || !row.starts_with(&key(runs)) {
@@ -158,8 +162,15 @@ impl Table {
             row.resize(self.header.len(), String::new());
             rows.push(row);
         }
+        let again =
+            |run| plan.run(run, &AtomicBool::new(false)).map(|outcome| super::rows(plan, run, &outcome));
+        if runs > 0 && !is_known && again(runs - 1) != Some(last.1) {
+            return Err(foreign(last.0));
+        }
         (self.width, self.length, self.runs) = (header.len(), length, runs);
-        Ok(())
+        // With no run kept, even the header may lack its end.
+        let header = if runs == 0 { std::slice::from_ref(&header) } else { &[] };
+        encode(header, self.width, &mut self.pending).map_err(|error| self.failed(error))
     }
 
     pub fn runs(&self) -> u64 {
