@@ -30,6 +30,8 @@ pub enum Command {
         #[arg(default_value = ".")]
         paths: Vec<PathBuf>,
     },
+    /// Give some models the one layout
+    Fmt(crate::fmt::Format),
     /// Run the `test` blocks of some models
     Test(Test),
     /// Be a model's host, over JSON lines on standard input and output

@@ -8,7 +8,7 @@ pub use antics_front::Built;
 use crate::console::{self, Failure, counted};
 
 /// More messages than this about one file help nobody.
-const MOST_MESSAGES: usize = 100;
+pub const MOST_MESSAGES: usize = 100;
 
 pub trait Told {
     /// A line each.

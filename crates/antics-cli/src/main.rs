@@ -7,6 +7,7 @@ mod compiling;
 mod console;
 mod diagram;
 mod drive;
+mod fmt;
 mod gallery;
 mod import;
 mod input;
@@ -57,6 +58,7 @@ fn obey(command: Command) -> Result<(), Failure> {
         Command::Sweep(flags) => sweep::sweep(&flags),
         Command::Play(arguments) => play::play(&arguments),
         Command::Check { paths } => check::check(&paths),
+        Command::Fmt(flags) => fmt::fmt(&flags),
         Command::Test(arguments) => test::test(&arguments),
         Command::Drive(arguments) => drive::drive(&arguments),
         Command::Why(arguments) => why::why(&arguments),
