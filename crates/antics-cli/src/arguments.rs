@@ -34,6 +34,8 @@ pub enum Command {
     Fmt(crate::fmt::Format),
     /// Run the `test` blocks of some models
     Test(Test),
+    /// Prove or refute the `prove` lines of some models
+    Prove(crate::prove::Prove),
     /// Be a model's host, over JSON lines on standard input and output
     Drive(Drive),
     /// Say which rule of an agent fired on a tick, and what stopped the others

@@ -16,6 +16,7 @@ mod model;
 mod output;
 mod play;
 mod progress;
+mod prove;
 mod recorder;
 mod records;
 mod replay;
@@ -60,6 +61,7 @@ fn obey(command: Command) -> Result<(), Failure> {
         Command::Check { paths } => check::check(&paths),
         Command::Fmt(flags) => fmt::fmt(&flags),
         Command::Test(arguments) => test::test(&arguments),
+        Command::Prove(flags) => prove::prove(&flags),
         Command::Drive(arguments) => drive::drive(&arguments),
         Command::Why(arguments) => why::why(&arguments),
         Command::Diagram(arguments) => diagram::diagram(&arguments),

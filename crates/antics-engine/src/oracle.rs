@@ -34,7 +34,10 @@ impl Likeness {
         let mut likeness = Likeness { words: Vec::with_capacity(32), most_held: 0 };
         likeness.words.extend(machine.regions.iter().map(|&leaf| chunk.column(leaf)[row]));
         let (is_active, mut values) = (|state| chunk.is_in(row, machine, state), Vec::with_capacity(32));
-        let kept = machine.variables.iter().filter(|variable| variable.role != Role::Derived && is_active(variable.state));
+        let kept = machine
+            .variables
+            .iter()
+            .filter(|variable| variable.role != Role::Derived && is_active(variable.state));
         kept.for_each(|variable| chunk.read(row, variable, &mut values));
         likeness.variables(machine, is_active, &values, now);
         let timers = machine.timers.iter().filter(|timer| is_active(timer.state));
@@ -59,7 +62,8 @@ impl Likeness {
 
     fn frame(&mut self, machine: &Machine, frame: &Frame) {
         self.words.extend([-4, frame.states.len() as i32, frame.inner.len() as i32]);
-        self.words.extend([frame.pushed, frame.domain].iter().chain(&frame.states).map(|state| state.0 as i32));
+        self.words
+            .extend([frame.pushed, frame.domain].iter().chain(&frame.states).map(|state| state.0 as i32));
         self.variables(machine, |state| frame.states.contains(&state), &frame.values.words, frame.tick);
         self.words.extend(frame.timers.iter().map(|(_, [deadline, _])| left(*deadline, frame.tick)));
         frame.inner.iter().for_each(|inner| self.frame(machine, inner));
@@ -69,16 +73,24 @@ impl Likeness {
     /// use for is left out.
     fn variables(&mut self, machine: &Machine, has: impl Fn(StateId) -> bool, mut values: &[i32], now: i32) {
         let words = Vec::from_iter(machine.variables.iter().map(|variable| {
-            let size = if variable.role != Role::Derived && has(variable.state) { variable.ty.size() } else { 0 };
+            let size =
+                if variable.role != Role::Derived && has(variable.state) { variable.ty.size() } else { 0 };
             values.split_off(..size).unwrap_or_default()
         }));
         let mut is_needed = vec![true; words.len()];
         for script in machine.state_ids().filter(|&id| has(id)).map(|id| &machine.state(id).script) {
             script.scopes.iter().for_each(|&(variable, _)| is_needed[variable] = false);
             for strand in &script.strands {
-                let place = usize::try_from(words[strand.place][0] - 1).ok().map(|index| &strand.places[index]);
-                place.iter().flat_map(|place| script.needs(place)).for_each(|variable| is_needed[variable] = true);
-                strand.wait.iter().for_each(|&wait| is_needed[wait] = place.is_some_and(|place| place.key == "wait"));
+                let place =
+                    usize::try_from(words[strand.place][0] - 1).ok().map(|index| &strand.places[index]);
+                place
+                    .iter()
+                    .flat_map(|place| script.needs(place))
+                    .for_each(|variable| is_needed[variable] = true);
+                strand
+                    .wait
+                    .iter()
+                    .for_each(|&wait| is_needed[wait] = place.is_some_and(|place| place.key == "wait"));
             }
         }
         for ((variable, words), is_needed) in machine.variables.iter().zip(words).zip(is_needed) {
@@ -99,7 +111,8 @@ impl Likeness {
 impl Sim {
     /// A sim of a sketch, with no agent yet.
     pub fn with_oracle(program: Arc<Program>, oracle: Arc<dyn Oracle>) -> Result<Sim, StartFailure> {
-        let mut sim = Sim::start_hosted(program, 1, &[], Options { path: Path::Scalar, ..Options::default() })?;
+        let mut sim =
+            Sim::start_hosted(program, 1, &[], Options { path: Path::Scalar, ..Options::default() })?;
         let nobody = AgentId { machine: MachineId::WORLD, number: u32::MAX };
         sim.engine.ledger.watch = Some(Box::new(Watch { oracle: Some(oracle), ..Watch::of(nobody) }));
         Ok(sim)

@@ -26,9 +26,16 @@ pub struct Outline {
 impl Outline {
     /// `real` is the machine of the model, whichever the agent is of.
     pub fn of(agent: Agent, real: &Machine) -> Outline {
-        let kept = real.variables.iter().filter(|kept| kept.role == Role::Declared && is_followed(&kept.ty) && agent.is_in(kept.state));
-        let own = kept.filter_map(|kept| agent.machine().variables.iter().find(|own| own.about == kept.about));
-        Outline { leaves: agent.leaves().collect(), values: own.map(|variable| agent.value(variable).to_string()).collect() }
+        let kept = real
+            .variables
+            .iter()
+            .filter(|kept| kept.role == Role::Declared && is_followed(&kept.ty) && agent.is_in(kept.state));
+        let own =
+            kept.filter_map(|kept| agent.machine().variables.iter().find(|own| own.about == kept.about));
+        Outline {
+            leaves: agent.leaves().collect(),
+            values: own.map(|variable| agent.value(variable).to_string()).collect(),
+        }
     }
 }
 
@@ -39,11 +46,18 @@ pub struct Turn {
     pub picks: Vec<Pick>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub to: usize,
+    /// Indices into the graph's leanings: what it takes to come to that node, and only to its states.
+    pub leaning: u32,
+    pub early_leaning: u32,
+}
+
 pub struct Node {
     /// An index into the graph's outlines.
     pub outline: usize,
-    /// Each has the node that it leads to, and an index into the graph's leanings.
-    pub edges: Vec<(usize, usize)>,
+    pub edges: Vec<Edge>,
     /// Whether all its edges are known, and whether some have been left out for [`MOST_HELD`].
     pub is_explored: bool,
     pub is_capped: bool,
@@ -69,17 +83,34 @@ impl Graph {
         let tape = Arc::new(Tape::new(&sketch.sites));
         let sim = Sim::with_oracle(sketch.program.clone(), tape.clone()).ok()?;
         let letters = letters(program, &sketch.program, budget as usize);
-        let graph = Graph { sketch, nodes: Vec::new(), outlines: Vec::new(), leanings: Vec::new(), is_whole: false };
+        let graph =
+            Graph { sketch, nodes: Vec::new(), outlines: Vec::new(), leanings: Vec::new(), is_whole: false };
         let (ids, outlines, leanings, queue) = Default::default();
         let real = program.machine(machine);
-        let mut search = Search { graph, real, sim, tape, letters, left: budget, most_nodes: budget / TICKS_A_NODE + 1, ids, outlines, leanings, queue };
+        let mut search = Search {
+            graph,
+            real,
+            sim,
+            tape,
+            letters,
+            left: budget,
+            most_nodes: budget / TICKS_A_NODE + 1,
+            ids,
+            outlines,
+            leanings,
+            queue,
+        };
         search.graph.is_whole = search.run().is_some();
         Some(search.graph)
     }
 
     pub fn is_in(&self, node: usize, state: StateId) -> bool {
         let machine = self.sketch.program.machine(Sketch::MACHINE);
-        state == StateId::ROOT || self.outlines[self.nodes[node].outline].leaves.iter().any(|&leaf| machine.contains(state, leaf))
+        state == StateId::ROOT
+            || self.outlines[self.nodes[node].outline]
+                .leaves
+                .iter()
+                .any(|&leaf| machine.contains(state, leaf))
     }
 
     /// The birth, and then each tick.
@@ -103,7 +134,8 @@ impl Graph {
 /// Each event that the sketch takes, with each of its values that is followed.
 fn letters(real: &Program, sketch: &Program, most: usize) -> Vec<Act> {
     let with_values = |event: Option<EventId>| {
-        let values = |ty: &Type| if is_followed(ty) { host::values(real, ty) } else { vec![Value::Bool(false)] };
+        let values =
+            |ty: &Type| if is_followed(ty) { host::values(real, ty) } else { vec![Value::Bool(false)] };
         let fields = event.iter().flat_map(|event| real.events[event.index()].types()).map(values);
         host::product(fields, most).into_iter().map(move |values| Act::Send(event, values))
     };
@@ -146,8 +178,10 @@ impl Search<'_> {
             self.begin(&snapshot)?;
             let program = self.graph.sketch.program.clone();
             let answers = host::tasks(&self.sim, AGENT).into_iter().map(|(call, earlier)| {
-                let values = program.calls[call.index()].result.iter().flat_map(|ty| host::values(&program, ty));
-                let answers = values.map(Some).chain([None]).map(|value| Some(Act::Answer(call, earlier, value)));
+                let values =
+                    program.calls[call.index()].result.iter().flat_map(|ty| host::values(&program, ty));
+                let answers =
+                    values.map(Some).chain([None]).map(|value| Some(Act::Answer(call, earlier, value)));
                 [None].into_iter().chain(answers).collect()
             });
             for answers in host::product(answers, self.left as usize + 1) {
@@ -192,7 +226,13 @@ impl Search<'_> {
 
     /// Runs a tick with these acts, under every tape that starts with these picks. Gives the choices that lead to each
     /// new halfway point.
-    fn try_row(&mut self, node: usize, snapshot: &Snapshot, row: &Turn, seen: &mut HashMap<Halfway, Vec<BTreeSet<Pick>>>) -> Option<Vec<Vec<Pick>>> {
+    fn try_row(
+        &mut self,
+        node: usize,
+        snapshot: &Snapshot,
+        row: &Turn,
+        seen: &mut HashMap<Halfway, Vec<BTreeSet<Pick>>>,
+    ) -> Option<Vec<Vec<Pick>>> {
         let (mut new, tape) = (Vec::<Vec<Pick>>::new(), self.tape.clone());
         tape.load(&row.picks, false);
         loop {
@@ -204,13 +244,15 @@ impl Search<'_> {
             if let Some((likeness, made)) = reel.halfway.take()
                 && new.last().is_none_or(|last| reel.picks[..made] != *last)
             {
-                let is_input = |pick: &Pick| matches!(self.graph.sketch.sites[pick.site].asks, Question::Input { .. });
+                let is_input =
+                    |pick: &Pick| matches!(self.graph.sketch.sites[pick.site].asks, Question::Input { .. });
                 let (picks, leaning) = (&reel.picks[..made], self.leaning(&reel.picks[..made]));
                 let mut inputs = Vec::from_iter(picks.iter().copied().filter(is_input));
                 inputs.sort_unstable();
                 let earlier = seen.entry((likeness.words, inputs)).or_default();
                 self.graph.nodes[node].is_capped |= likeness.most_held > MOST_HELD;
-                is_old = likeness.most_held > MOST_HELD || earlier.iter().any(|earlier| earlier.is_subset(&leaning));
+                is_old = likeness.most_held > MOST_HELD
+                    || earlier.iter().any(|earlier| earlier.is_subset(&leaning));
                 if is_old {
                     reel.picks.truncate(made);
                 } else {
@@ -230,14 +272,18 @@ impl Search<'_> {
 
     /// Notes what the sim has come to. A run ends with a despawn, and one that faults is left out.
     fn arrive(&mut self, parent: Option<usize>, acts: &[Act]) {
-        let Some((agent, likeness)) = self.sim.agent(AGENT).filter(|agent| !agent.is_stopped()).zip(self.sim.likeness(AGENT)) else {
+        let Some((agent, likeness)) =
+            self.sim.agent(AGENT).filter(|agent| !agent.is_stopped()).zip(self.sim.likeness(AGENT))
+        else {
             return;
         };
         if let Some(parent) = parent.filter(|_| likeness.most_held > MOST_HELD) {
             return self.graph.nodes[parent].is_capped = true;
         }
         let (reel, before) = (self.tape.reel(), parent.map(|parent| self.graph.nodes[parent].cost));
-        let (leaning, graph) = (Vec::from_iter(self.leaning(&reel.picks)), &mut self.graph);
+        let leanings = [reel.picks.len(), reel.settled.unwrap_or(reel.picks.len())]
+            .map(|made| self.leaning(&reel.picks[..made]));
+        let graph = &mut self.graph;
         let asked = acts.len() + reel.picks.iter().filter(|pick| pick.value > 0).count();
         let cost = before.map_or((0, asked), |(ticks, earlier)| (ticks + 1, earlier + asked));
         let turn = || Turn { acts: acts.to_vec(), picks: reel.picks.clone() };
@@ -247,17 +293,29 @@ impl Search<'_> {
                 graph.outlines.len() - 1
             });
             self.queue.push_back((graph.nodes.len(), self.sim.snapshot()));
-            graph.nodes.push(Node { outline, edges: Vec::new(), is_explored: false, is_capped: false, parent, turn: turn(), cost });
+            graph.nodes.push(Node {
+                outline,
+                edges: Vec::new(),
+                is_explored: false,
+                is_capped: false,
+                parent,
+                turn: turn(),
+                cost,
+            });
             graph.nodes.len() - 1
         });
         let node = &mut graph.nodes[id];
         if cost < node.cost {
             (node.parent, node.turn, node.cost) = (parent, turn(), cost);
         }
-        let leaning = *self.leanings.entry(leaning).or_insert_with_key(|leaning| {
-            graph.leanings.push(leaning.clone());
-            graph.leanings.len() - 1
+        let [leaning, early_leaning] = leanings.map(|leaning| {
+            *self.leanings.entry(Vec::from_iter(leaning)).or_insert_with_key(|leaning| {
+                graph.leanings.push(leaning.clone());
+                graph.leanings.len() - 1
+            }) as u32
         });
-        parent.into_iter().for_each(|parent| graph.nodes[parent].edges.push((id, leaning)));
+        parent
+            .into_iter()
+            .for_each(|parent| graph.nodes[parent].edges.push(Edge { to: id, leaning, early_leaning }));
     }
 }

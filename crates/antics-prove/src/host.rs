@@ -8,7 +8,11 @@ const UNDECLARED: &str = "(undeclared)";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
-    Set { name: String, of_world: bool, value: Value },
+    Set {
+        name: String,
+        of_world: bool,
+        value: Value,
+    },
     /// `None` is an event that is not declared.
     Send(Option<EventId>, Vec<Value>),
     /// To the agent's running task of that name with so many before it. With no value, the task fails.
@@ -17,7 +21,11 @@ pub enum Act {
 
 /// Gives whether anything has changed.
 pub fn perform(sim: &mut Sim, agent: AgentId, acts: &[Act]) -> Result<Vec<bool>, Refusal> {
-    let tasks = if acts.iter().any(|act| matches!(act, Act::Answer(..))) { Vec::from_iter(sim.tasks_of(Some(agent))) } else { Vec::new() };
+    let tasks = if acts.iter().any(|act| matches!(act, Act::Answer(..))) {
+        Vec::from_iter(sim.tasks_of(Some(agent)))
+    } else {
+        Vec::new()
+    };
     let mut perform = |act: &Act| match act {
         Act::Set { name, of_world, value } => {
             let owner = if *of_world { AgentId::WORLD } else { agent };
@@ -62,7 +70,9 @@ pub fn tasks(sim: &Sim, agent: AgentId) -> Vec<(CallId, usize)> {
 /// One of each list, in every way, as far as `most`.
 pub fn product<T: Clone>(lists: impl Iterator<Item = Vec<T>>, most: usize) -> Vec<Vec<T>> {
     lists.fold(vec![Vec::new()], |all, list| {
-        let longer = list.iter().flat_map(|item| all.iter().map(move |first| first.iter().chain([item]).cloned().collect()));
+        let longer = list
+            .iter()
+            .flat_map(|item| all.iter().map(move |first| first.iter().chain([item]).cloned().collect()));
         longer.take(most).collect()
     })
 }
@@ -72,7 +82,9 @@ pub fn values(program: &Program, ty: &Type) -> Vec<Value> {
     const MOST: usize = 24;
     let numbers = || {
         let named = program.registers.int_constants.iter().map(|&int| f64::from(int));
-        let named = named.chain(program.registers.float_constants.iter().copied()).filter(|number| number.abs() < 1e6);
+        let named = named
+            .chain(program.registers.float_constants.iter().copied())
+            .filter(|number| number.abs() < 1e6);
         let mut numbers = vec![0.0, 1.0, -1.0, 1000.0, -1000.0];
         for number in named.clone().chain(named.map(|number| number + 1.0)) {
             numbers.extend((numbers.len() < MOST && !numbers.contains(&number)).then_some(number));
@@ -83,7 +95,9 @@ pub fn values(program: &Program, ty: &Type) -> Vec<Value> {
     match ty {
         Type::Nothing => vec![Value::None],
         Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
-        Type::Enum(_) | Type::Tile => program.names(ty).into_iter().map(|name| Value::Name(name.into())).collect(),
+        Type::Enum(_) | Type::Tile => {
+            program.names(ty).into_iter().map(|name| Value::Name(name.into())).collect()
+        }
         Type::Int => ints().map(Value::Int).collect(),
         Type::Float => numbers().map(Value::Float).collect(),
         Type::Duration => ints().filter(|&ticks| ticks >= 0).map(Value::Duration).collect(),
@@ -92,10 +106,17 @@ pub fn values(program: &Program, ty: &Type) -> Vec<Value> {
         Type::Vec3 => numbers().map(|x| Value::Vec3([x, 0.0, 0.0])).collect(),
         Type::Text => ["", "a"].map(|text| Value::Text(text.into())).into(),
         Type::Optional(inner) => [Value::None].into_iter().chain(values(program, inner)).collect(),
-        Type::List(item) => (0..3).map(|length| Value::List(values(program, item).into_iter().take(length).collect())).collect(),
+        Type::List(item) => (0..3)
+            .map(|length| Value::List(values(program, item).into_iter().take(length).collect()))
+            .collect(),
         Type::Record(record) => {
-            let fields = record.fields.iter().map(|field| Some((field.name.clone(), values(program, &field.ty).into_iter().next()?)));
-            Vec::from_iter(fields.collect::<Option<_>>().map(|fields| Value::Record(record.name.clone(), fields)))
+            let fields = record
+                .fields
+                .iter()
+                .map(|field| Some((field.name.clone(), values(program, &field.ty).into_iter().next()?)));
+            Vec::from_iter(
+                fields.collect::<Option<_>>().map(|fields| Value::Record(record.name.clone(), fields)),
+            )
         }
         _ => Vec::new(),
     }

@@ -10,7 +10,10 @@ use crate::tape::Pick;
 
 pub enum Finding {
     /// Provided that these choices can be made. It may do so only because one of its states is never reached.
-    Holds { leans: Vec<Pick>, unreached: Option<StateId> },
+    Holds {
+        leans: Vec<Pick>,
+        unreached: Option<StateId>,
+    },
     Broken(Broken),
     Unfinished,
 }
@@ -26,14 +29,17 @@ pub struct Broken {
     pub states: Option<Vec<StateId>>,
 }
 
-/// For each node, the edges that lead to it.
+/// For each node, the edges that lead to it: where each starts, and what it leans on.
 struct Reversed(Vec<Vec<(usize, usize)>>);
 
 impl Reversed {
-    fn of(graph: &Graph) -> Reversed {
+    fn of(graph: &Graph, goal: StateId) -> Reversed {
         let mut sources = vec![Vec::new(); graph.nodes.len()];
         for (from, node) in graph.nodes.iter().enumerate() {
-            node.edges.iter().for_each(|&(to, leaning)| sources[to].push((from, leaning)));
+            for edge in &node.edges {
+                let leaning = if graph.is_in(edge.to, goal) { edge.early_leaning } else { edge.leaning };
+                sources[edge.to].push((from, leaning as usize));
+            }
         }
         Reversed(sources)
     }
@@ -60,15 +66,26 @@ pub fn judge(graph: &Graph, claim: &Claim) -> Finding {
         }
         Claim::CanReach(ref from, to) => {
             // Where the search has stopped short, anything might follow.
-            let is_hopeful = |node: usize| graph.is_in(node, to) || !graph.nodes[node].is_explored || graph.nodes[node].is_capped;
-            let may_reach = Reversed::of(graph).leads_to(is_hopeful, |_| true);
-            (all().map(|node| graph.is_in(node, *from) && !may_reach[node]).collect(), std::slice::from_ref(from), None)
+            let is_hopeful = |node: usize| {
+                graph.is_in(node, to) || !graph.nodes[node].is_explored || graph.nodes[node].is_capped
+            };
+            let may_reach = Reversed::of(graph, to).leads_to(is_hopeful, |_| true);
+            (
+                all().map(|node| graph.is_in(node, *from) && !may_reach[node]).collect(),
+                std::slice::from_ref(from),
+                None,
+            )
         }
     };
     if let Some(node) = all().filter(|&node| is_broken[node]).min_by_key(|&node| graph.cost(node)) {
         let mut is_sure = vec![graph.is_whole; graph.outlines.len()];
         all().for_each(|node| is_sure[graph.nodes[node].outline] &= is_broken[node]);
-        let outlines = graph.outlines.iter().zip(is_sure).filter(|(_, is_sure)| *is_sure).map(|(outline, _)| outline.clone());
+        let outlines = graph
+            .outlines
+            .iter()
+            .zip(is_sure)
+            .filter(|(_, is_sure)| *is_sure)
+            .map(|(outline, _)| outline.clone());
         return Finding::Broken(Broken { node, is_certain: true, outlines: outlines.collect(), states });
     }
     if !graph.is_whole || graph.nodes.is_empty() {
@@ -77,15 +94,22 @@ pub fn judge(graph: &Graph, claim: &Claim) -> Finding {
     let unreached = named.iter().copied().find(|&state| !all().any(|node| graph.is_in(node, state)));
     match *claim {
         Claim::Never(_) => Finding::Holds { leans: Vec::new(), unreached },
-        Claim::CanReach(from, to) => leaning(graph, from, to).map_or_else(|node| Finding::Broken(Broken { node, is_certain: false, outlines: BTreeSet::new(), states: None }), |leans| Finding::Holds { leans, unreached }),
+        Claim::CanReach(from, to) => leaning(graph, from, to).map_or_else(
+            |node| {
+                Finding::Broken(Broken { node, is_certain: false, outlines: BTreeSet::new(), states: None })
+            },
+            |leans| Finding::Holds { leans, unreached },
+        ),
     }
 }
 
 /// Choices with which `to` can always be reached, and none of which can be spared. With none, a node that may be stuck.
 fn leaning(graph: &Graph, from: StateId, to: StateId) -> Result<Vec<Pick>, usize> {
-    let reversed = Reversed::of(graph);
+    let reversed = Reversed::of(graph, to);
     let stuck = |picks: &BTreeSet<Pick>| {
-        let is_allowed = Vec::from_iter(graph.leanings.iter().map(|leaning| leaning.iter().all(|pick| picks.contains(pick))));
+        let is_allowed = Vec::from_iter(
+            graph.leanings.iter().map(|leaning| leaning.iter().all(|pick| picks.contains(pick))),
+        );
         let leads = reversed.leads_to(|node| graph.is_in(node, to), |leaning| is_allowed[leaning]);
         (0..leads.len()).find(|&node| graph.is_in(node, from) && !leads[node])
     };

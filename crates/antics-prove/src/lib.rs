@@ -36,10 +36,20 @@ pub struct Reason {
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
     /// It holds, if all of these do.
-    Proved { assuming: Vec<Reason>, note: Option<String> },
+    Proved {
+        assuming: Vec<Reason>,
+        note: Option<String>,
+    },
     /// The text of a `test` that passes, and so shows the claim to be false.
-    Refuted { test: String, ticks: usize, is_shortest: bool },
-    Unknown { why: String, reasons: Vec<Reason> },
+    Refuted {
+        test: String,
+        ticks: usize,
+        is_shortest: bool,
+    },
+    Unknown {
+        why: String,
+        reasons: Vec<Reason>,
+    },
 }
 
 /// Compiles the model with some text added at its end.
@@ -60,7 +70,10 @@ impl<'a> Prover<'a> {
 
     fn graph(&mut self, machine: MachineId, timing: Timing) -> Option<Rc<Graph>> {
         self.graphs.retain(|(other, _), _| *other == machine);
-        let explore = || Graph::explore(Sketch::of(self.program, machine, timing)?, self.program, machine, self.budget).map(Rc::new);
+        let explore = || {
+            Graph::explore(Sketch::of(self.program, machine, timing)?, self.program, machine, self.budget)
+                .map(Rc::new)
+        };
         self.graphs.entry((machine, timing)).or_insert_with(explore).clone()
     }
 
@@ -88,25 +101,36 @@ impl<'a> Prover<'a> {
         let (program, sketch) = (&**self.program, &graph.sketch);
         match finding {
             Finding::Holds { .. } if !sketch.gaps.is_empty() => {
-                let reasons = sketch.gaps.iter().map(|&(span, text)| Reason { span, text: text.into() }).collect();
-                Verdict::Unknown { why: "nothing was found against it, but some code cannot be followed".into(), reasons }
+                let reasons =
+                    sketch.gaps.iter().map(|&(span, text)| Reason { span, text: text.into() }).collect();
+                Verdict::Unknown {
+                    why: "nothing was found against it, but some code cannot be followed".into(),
+                    reasons,
+                }
             }
             Finding::Holds { leans, unreached } => {
-                let note = unreached.map(|state| format!("no agent is ever in `{}`", program.machine(proof.machine).path(state)));
+                let note = unreached.map(|state| {
+                    format!("no agent is ever in `{}`", program.machine(proof.machine).path(state))
+                });
                 Verdict::Proved { assuming: words::assumptions(program, graph, proof, &leans), note }
             }
-            Finding::Unfinished if graph.nodes.is_empty() && graph.is_whole => {
-                Verdict::Unknown { why: "every agent faults, or is despawned, as it is born".into(), reasons: Vec::new() }
-            }
+            Finding::Unfinished if graph.nodes.is_empty() && graph.is_whole => Verdict::Unknown {
+                why: "every agent faults, or is despawned, as it is born".into(),
+                reasons: Vec::new(),
+            },
             Finding::Unfinished => {
-                let why = format!("the search has tried {} ticks, which is its budget, and is not finished", self.budget);
+                let why = format!(
+                    "the search has tried {} ticks, which is its budget, and is not finished",
+                    self.budget
+                );
                 Verdict::Unknown { why, reasons: Vec::new() }
             }
             Finding::Broken(broken) => {
                 let runs = witness::find(self.program, proof.machine, graph, &broken, self.budget / 10);
                 let least = graph.path(broken.node).len() - 1;
                 let confirmed = runs.iter().find_map(|run| {
-                    let (test, ticks) = (script::confirmed(program, proof, run, self.extend)?, run.turns.len());
+                    let (test, ticks) =
+                        (script::confirmed(program, proof, run, self.extend)?, run.turns.len());
                     Some(Verdict::Refuted { test, ticks, is_shortest: ticks == least })
                 });
                 confirmed.unwrap_or_else(|| words::unconfirmed(program, graph, proof, broken.node))

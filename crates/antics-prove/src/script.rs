@@ -11,11 +11,13 @@ use crate::witness::Run;
 pub fn confirmed(program: &Program, proof: &Proof, run: &Run, extend: Extend) -> Option<String> {
     let usual = program.machine(proof.machine).name.to_lowercase();
     // The model may have a use for that name, or have a keyword as one of its own.
-    [(&*usual, false), ("subject", false), ("the subject", true)].into_iter().find_map(|(agent, quotes_all)| {
-        let text = Writer { program, proof, agent, quotes_all }.test(run)?;
-        let extended = extend(&text)?;
-        run_test(&extended, extended.tests.last()?, 1, &[], Options::default()).ok().map(|()| text)
-    })
+    [(&*usual, false), ("subject", false), ("the subject", true)].into_iter().find_map(
+        |(agent, quotes_all)| {
+            let text = Writer { program, proof, agent, quotes_all }.test(run)?;
+            let extended = extend(&text)?;
+            run_test(&extended, extended.tests.last()?, 1, &[], Options::default()).ok().map(|()| text)
+        },
+    )
 }
 
 struct Writer<'a> {
@@ -36,7 +38,8 @@ fn text(text: &str) -> String {
 
 impl Writer<'_> {
     fn name(&self, name: &str) -> String {
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_') && !name.starts_with(char::is_numeric);
+        let is_plain =
+            name.chars().all(|c| c.is_alphanumeric() || c == '_') && !name.starts_with(char::is_numeric);
         if is_plain && !self.quotes_all { name.into() } else { format!("`{name}`") }
     }
 
@@ -68,13 +71,19 @@ impl Writer<'_> {
             Value::Text(words) => text(words),
             Value::Name(name) => self.name(name),
             Value::List(items) => format!("[{}]", self.values(items)?),
-            Value::Record(name, fields) => format!("{}({})", self.name(name), self.values(fields.iter().map(|(_, value)| value))?),
+            Value::Record(name, fields) => {
+                format!("{}({})", self.name(name), self.values(fields.iter().map(|(_, value)| value))?)
+            }
             Value::Agent(..) | Value::Handle(_) => return None,
         })
     }
 
     fn call(&self, name: &str, values: &[Value]) -> Option<String> {
-        Some(if values.is_empty() { self.name(name) } else { format!("{}({})", self.name(name), self.values(values)?) })
+        Some(if values.is_empty() {
+            self.name(name)
+        } else {
+            format!("{}({})", self.name(name), self.values(values)?)
+        })
     }
 
     /// A test can send no undeclared event, and answers only the oldest task of a name.
@@ -82,13 +91,26 @@ impl Writer<'_> {
         let agent = self.name(self.agent);
         Some(match act {
             Act::Set { name, of_world, value } => {
-                format!("{}.{} = {}", if *of_world { "world" } else { &agent }, self.name(name), self.value(value)?)
+                format!(
+                    "{}.{} = {}",
+                    if *of_world { "world" } else { &agent },
+                    self.name(name),
+                    self.value(value)?
+                )
             }
-            Act::Send(event, values) => format!("send {} to {agent}", self.call(&self.program.events[event.as_ref()?.index()].name, values)?),
+            Act::Send(event, values) => format!(
+                "send {} to {agent}",
+                self.call(&self.program.events[event.as_ref()?.index()].name, values)?
+            ),
             Act::Answer(_, earlier, _) if *earlier != answered => return None,
             Act::Answer(call, _, value) => match (self.name(&self.program.calls[call.index()].name), value) {
                 (task, None) => format!("fail {agent}.{task}"),
-                (task, Some(_)) if self.program.calls[call.index()].result == Some(antics_compile::program::Type::Nothing) => format!("finish {agent}.{task}"),
+                (task, Some(_))
+                    if self.program.calls[call.index()].result
+                        == Some(antics_compile::program::Type::Nothing) =>
+                {
+                    format!("finish {agent}.{task}")
+                }
                 (task, Some(value)) => format!("finish {agent}.{task} with {}", self.value(value)?),
             },
         })
@@ -100,20 +122,27 @@ impl Writer<'_> {
         lines.push(format!("let {agent} = spawn {}", self.call(&machine.name, &run.arguments)?));
         for stretch in run.turns.chunk_by(|_, next| next.is_empty()) {
             for (index, act) in stretch[0].iter().enumerate() {
-                let is_same_task = |other: &&Act| matches!((act, other), (Act::Answer(a, ..), Act::Answer(b, ..)) if a == b);
+                let is_same_task =
+                    |other: &&Act| matches!((act, other), (Act::Answer(a, ..), Act::Answer(b, ..)) if a == b);
                 lines.push(self.act(act, stretch[0][..index].iter().filter(is_same_task).count())?);
             }
             lines.push(format!("run {} tick{}", stretch.len(), if stretch.len() == 1 { "" } else { "s" }));
         }
         let states = if let Claim::Never(states) = &self.proof.claim { states } else { &run.leaves };
-        let is_in = |&state: &StateId| if state == StateId::ROOT { "true".into() } else { format!("{agent} is {}", self.state(state)) };
+        let is_in = |&state: &StateId| {
+            if state == StateId::ROOT { "true".into() } else { format!("{agent} is {}", self.state(state)) }
+        };
         lines.push(format!("expect {}", Vec::from_iter(states.iter().map(is_in)).join(" and ")));
         if let Claim::CanReach(_, to) = self.proof.claim {
             lines.push(format!("# Nothing leads from here to {}.", self.state(to)));
         }
-        let params = run.params.iter().map(|(name, value)| Some(format!("{} = {}", self.name(name), self.value(value)?)));
+        let params = run
+            .params
+            .iter()
+            .map(|(name, value)| Some(format!("{} = {}", self.name(name), self.value(value)?)));
         let params = params.collect::<Option<Vec<_>>>()?.join(", ");
-        let (name, with) = (text(&format!("not so: {}", self.proof.name)), if params.is_empty() { "" } else { " with " });
+        let (name, with) =
+            (text(&format!("not so: {}", self.proof.name)), if params.is_empty() { "" } else { " with " });
         Some(format!("test {name}{with}{params} {{\n  {}\n}}\n", lines.join("\n  ")))
     }
 }

@@ -18,6 +18,8 @@ pub struct Reel {
     pub is_birth: bool,
     /// The agent once it had taken its events, and how many choices had been made by then.
     pub halfway: Option<(Likeness, usize)>,
+    /// How many had been made when its states were settled.
+    pub settled: Option<usize>,
     played: usize,
     /// The site of each pass that a loop has begun in this tick.
     passes: Vec<usize>,
@@ -45,9 +47,11 @@ impl Tape {
     /// Goes on to the next run that has the same first `fixed` choices. Gives whether there is one.
     pub fn wind(&self, fixed: usize) -> bool {
         let mut reel = self.reel();
-        (reel.played, reel.halfway) = (0, None);
+        (reel.played, reel.halfway, reel.settled) = (0, None, None);
         reel.passes.clear();
-        let Some(last) = reel.picks.iter().rposition(|pick| pick.value + 1 < pick.count).filter(|&last| last >= fixed) else {
+        let Some(last) =
+            reel.picks.iter().rposition(|pick| pick.value + 1 < pick.count).filter(|&last| last >= fixed)
+        else {
             return false;
         };
         reel.picks.truncate(last + 1);
@@ -64,8 +68,13 @@ impl Oracle for Tape {
             Question::Input { .. } if reel.is_birth && usual >= 0 => return usual,
             Question::Input { .. } if let Some(pick) = earlier() => return pick.value,
             Question::Pass(_) if count == 1 => reel.passes.retain(|&other| other != site),
-            Question::Pass(most) if reel.passes.iter().filter(|&&other| other == site).count() >= most as usize => return 0,
+            Question::Pass(most)
+                if reel.passes.iter().filter(|&&other| other == site).count() >= most as usize =>
+            {
+                return 0;
+            }
             Question::Pass(_) => reel.passes.push(site),
+            Question::Settled => reel.settled = Some(reel.played),
             _ => {}
         }
         if count <= 1 {

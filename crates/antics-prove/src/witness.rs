@@ -36,7 +36,13 @@ struct Hunt<'a> {
 }
 
 /// The shortest first.
-pub fn find(program: &Arc<Program>, machine: MachineId, graph: &Graph, broken: &Broken, budget: u64) -> Vec<Run> {
+pub fn find(
+    program: &Arc<Program>,
+    machine: MachineId,
+    graph: &Graph,
+    broken: &Broken,
+    budget: u64,
+) -> Vec<Run> {
     let (hunt, path) = (Hunt { program, machine, graph, broken }, graph.path(broken.node));
     let Some(start) = hunt.start(path[0]) else { return Vec::new() };
     let followed = hunt.follow(start.clone(), &path, budget);
@@ -49,44 +55,75 @@ impl Hunt<'_> {
     /// The values that a turn has picked for params, arguments and inputs.
     fn given<'t>(&'t self, turn: &'t Turn) -> impl Iterator<Item = (&'t Question, Value)> {
         let sites = turn.picks.iter().map(|pick| (&self.graph.sketch.sites[pick.site], pick.value as usize));
-        sites.filter(|(site, _)| is_followed(&site.ty)).map(|(site, index)| (&site.asks, host::values(self.program, &site.ty).swap_remove(index)))
+        sites
+            .filter(|(site, _)| is_followed(&site.ty))
+            .map(|(site, index)| (&site.asks, host::values(self.program, &site.ty).swap_remove(index)))
     }
 
     /// A turn's acts as the model takes them.
     fn acts(&self, turn: &Turn) -> Option<Vec<Act>> {
         let inputs = self.given(turn).filter_map(|(asks, value)| match asks {
-            Question::Input { name, of_world } => Some(Some(Act::Set { name: name.clone(), of_world: *of_world, value })),
+            Question::Input { name, of_world } => {
+                Some(Some(Act::Set { name: name.clone(), of_world: *of_world, value }))
+            }
             _ => None,
         });
-        let real = |ty, value: &Value| if is_followed(ty) { Some(value.clone()) } else { host::values(self.program, ty).into_iter().next() };
+        let real = |ty, value: &Value| {
+            if is_followed(ty) {
+                Some(value.clone())
+            } else {
+                host::values(self.program, ty).into_iter().next()
+            }
+        };
         let others = turn.acts.iter().map(|act| match act {
             Act::Send(Some(event), values) => {
-                let values = self.program.events[event.index()].types().zip(values).map(|(ty, value)| real(ty, value));
+                let values =
+                    self.program.events[event.index()].types().zip(values).map(|(ty, value)| real(ty, value));
                 Some(Act::Send(Some(*event), values.collect::<Option<_>>()?))
             }
-            Act::Answer(call, earlier, Some(value)) => {
-                Some(Act::Answer(*call, *earlier, Some(real(self.program.calls[call.index()].result.as_ref()?, value)?)))
-            }
+            Act::Answer(call, earlier, Some(value)) => Some(Act::Answer(
+                *call,
+                *earlier,
+                Some(real(self.program.calls[call.index()].result.as_ref()?, value)?),
+            )),
             other => Some(other.clone()),
         });
         inputs.chain(others).collect()
     }
 
     fn start(&self, birth: &Turn) -> Option<Run> {
-        let given = |wanted: Question| self.given(birth).find(|(asks, _)| **asks == wanted).map(|(_, value)| value);
+        let given =
+            |wanted: Question| self.given(birth).find(|(asks, _)| **asks == wanted).map(|(_, value)| value);
         let params = self.program.params.iter().enumerate().filter_map(|(index, param)| {
-            let usual = self.program.value_of(&antics_engine::Setting { param: index, words: param.default.clone() });
-            Some((param.name.clone(), given(Question::Param(param.name.clone())).filter(|value| *value != usual)?))
+            let usual =
+                self.program.value_of(&antics_engine::Setting { param: index, words: param.default.clone() });
+            Some((
+                param.name.clone(),
+                given(Question::Param(param.name.clone())).filter(|value| *value != usual)?,
+            ))
         });
         let arguments = self.program.machine(self.machine).arguments.iter().map(|field| {
-            given(Question::Argument(field.name.clone())).or_else(|| host::values(self.program, &field.ty).into_iter().next())
+            given(Question::Argument(field.name.clone()))
+                .or_else(|| host::values(self.program, &field.ty).into_iter().next())
         });
-        Some(Run { params: params.collect(), before: self.acts(birth)?, arguments: arguments.collect::<Option<_>>()?, ..Run::default() })
+        Some(Run {
+            params: params.collect(),
+            before: self.acts(birth)?,
+            arguments: arguments.collect::<Option<_>>()?,
+            ..Run::default()
+        })
     }
 
     fn spawn(&self, run: &Run) -> Option<(Sim, AgentId)> {
-        let settings = run.params.iter().map(|(name, value)| self.program.setting(name, &value.to_string()).ok());
-        let mut sim = Sim::start_hosted(self.program.clone(), 1, &settings.collect::<Option<Vec<_>>>()?, Options::default()).ok()?;
+        let settings =
+            run.params.iter().map(|(name, value)| self.program.setting(name, &value.to_string()).ok());
+        let mut sim = Sim::start_hosted(
+            self.program.clone(),
+            1,
+            &settings.collect::<Option<Vec<_>>>()?,
+            Options::default(),
+        )
+        .ok()?;
         host::perform(&mut sim, AgentId::WORLD, &run.before).ok()?;
         let agent = sim.spawn(self.machine, &run.arguments, None).ok()?;
         Some((sim, agent))
@@ -107,7 +144,10 @@ impl Hunt<'_> {
         let outline = Outline::of(agent, agent.machine());
         let breaks = match &self.broken.states {
             Some(states) => states.iter().all(|&state| agent.is_in(state)),
-            None => self.broken.outlines.contains(&outline) || (is_sure && outline == self.graph.outlines[self.graph.nodes[self.broken.node].outline]),
+            None => {
+                self.broken.outlines.contains(&outline)
+                    || (is_sure && outline == self.graph.outlines[self.graph.nodes[self.broken.node].outline])
+            }
         };
         breaks.then_some(outline.leaves)
     }
@@ -116,8 +156,16 @@ impl Hunt<'_> {
     fn follow(&self, mut run: Run, path: &[&Turn], budget: u64) -> Option<Run> {
         let (mut sim, agent) = self.spawn(&run)?;
         // Where the host alone has decided, the agent comes to just where its sketch did.
-        let is_hosts = |site: usize| matches!(self.graph.sketch.sites[site].asks, Question::Param(_) | Question::Argument(_) | Question::Input { .. });
-        let is_exact = self.broken.is_certain && self.graph.sketch.own_sends.is_empty() && self.graph.sketch.gaps.is_empty() && path.iter().flat_map(|turn| &turn.picks).all(|pick| is_hosts(pick.site));
+        let is_hosts = |site: usize| {
+            matches!(
+                self.graph.sketch.sites[site].asks,
+                Question::Param(_) | Question::Argument(_) | Question::Input { .. }
+            )
+        };
+        let is_exact = self.broken.is_certain
+            && self.graph.sketch.own_sends.is_empty()
+            && self.graph.sketch.gaps.is_empty()
+            && path.iter().flat_map(|turn| &turn.picks).all(|pick| is_hosts(pick.site));
         let patience = PATIENCE.min(budget as usize / sim.population().max(1) as usize);
         for tick in 1..=path.len() + patience {
             if let Some(leaves) = self.breach(&sim, agent, is_exact && tick == path.len()) {
@@ -132,11 +180,19 @@ impl Hunt<'_> {
     /// Each input's values, and each event with its values.
     fn repertoire(&self) -> [Vec<Act>; 2] {
         let (program, machine) = (&**self.program, self.program.machine(self.machine));
-        let inputs = [(machine, false), (program.machine(MachineId::WORLD), true)].into_iter().flat_map(|(owner, of_world)| {
-            owner.variables.iter().filter(|variable| variable.role == Role::Input).flat_map(move |input| {
-                host::values(program, &input.ty).into_iter().map(move |value| Act::Set { name: input.name.clone(), of_world, value })
-            })
-        });
+        let inputs = [(machine, false), (program.machine(MachineId::WORLD), true)].into_iter().flat_map(
+            |(owner, of_world)| {
+                owner.variables.iter().filter(|variable| variable.role == Role::Input).flat_map(
+                    move |input| {
+                        host::values(program, &input.ty).into_iter().map(move |value| Act::Set {
+                            name: input.name.clone(),
+                            of_world,
+                            value,
+                        })
+                    },
+                )
+            },
+        );
         let events = host::events(program, machine).flatten().flat_map(|event| {
             let fields = program.events[event.index()].types().map(|ty| host::values(program, ty));
             host::product(fields, 100).into_iter().map(move |values| Act::Send(Some(event), values))
@@ -152,24 +208,30 @@ impl Hunt<'_> {
         while let Some((parent, ticks, snapshot)) = queue.pop_front().filter(|(_, ticks, _)| *ticks < limit) {
             sim.restore(&snapshot).ok()?;
             let answers = host::tasks(&sim, agent).into_iter().flat_map(|(call, earlier)| {
-                let values = self.program.calls[call.index()].result.iter().flat_map(|ty| host::values(self.program, ty));
+                let values = self.program.calls[call.index()]
+                    .result
+                    .iter()
+                    .flat_map(|ty| host::values(self.program, ty));
                 values.map(Some).chain([None]).map(move |value| Act::Answer(call, earlier, value))
             });
             let others = Vec::from_iter(events.iter().cloned().chain(answers));
             let singles = inputs.iter().chain(&others).map(|act| vec![act.clone()]);
-            let pairs = inputs.iter().flat_map(|input| others.iter().map(|other| vec![input.clone(), other.clone()]));
+            let pairs =
+                inputs.iter().flat_map(|input| others.iter().map(|other| vec![input.clone(), other.clone()]));
             let bytes = snapshot.bytes();
             for acts in [Vec::new()].into_iter().chain(singles).chain(pairs) {
                 budget = budget.checked_sub(1 + bytes as u64 / 10_000)?;
                 sim.restore(&snapshot).ok()?;
                 let Some(acts) = self.tick(&mut sim, agent, &acts) else { continue };
                 if let Some(leaves) = self.breach(&sim, agent, false) {
-                    let earlier = std::iter::successors(parent, |&turn: &usize| turns[turn].0).map(|turn| turns[turn].1.clone());
+                    let earlier = std::iter::successors(parent, |&turn: &usize| turns[turn].0)
+                        .map(|turn| turns[turn].1.clone());
                     let mut turns = Vec::from_iter([acts].into_iter().chain(earlier));
                     turns.reverse();
                     return Some(Run { turns, leaves, ..start });
                 }
-                let likeness = [agent, AgentId::WORLD].map(|agent| sim.likeness(agent).map(|likeness| likeness.words));
+                let likeness =
+                    [agent, AgentId::WORLD].map(|agent| sim.likeness(agent).map(|likeness| likeness.words));
                 if queue.len() * bytes < MOST_BYTES && seen.insert(likeness) {
                     queue.push_back((Some(turns.len()), ticks + 1, sim.snapshot()));
                     turns.push((parent, acts));

@@ -13,7 +13,8 @@ impl Checker<'_> {
     pub(super) fn proofs(&mut self, root: Node) {
         for node in root.all(Kind::Prove) {
             self.code = Context::new(None, Setting::Report);
-            let (name, is_never, mut parts) = (self.plain_text(node.nth(0)), node.has_flag("never"), Vec::new());
+            let (name, is_never, mut parts) =
+                (self.plain_text(node.nth(0)), node.has_flag("never"), Vec::new());
             match is_never {
                 true => conjuncts(node.nth(2), &mut parts),
                 false => parts.extend([node.nth(1), node.nth(2)]),
@@ -27,7 +28,12 @@ impl Checker<'_> {
                 continue;
             }
             let claim = if is_never { Claim::Never(states) } else { Claim::CanReach(states[0], states[1]) };
-            self.model.proofs.push(Proof { name: name.unwrap_or_default(), span: node.span(), machine, claim });
+            self.model.proofs.push(Proof {
+                name: name.unwrap_or_default(),
+                span: node.span(),
+                machine,
+                claim,
+            });
         }
     }
 

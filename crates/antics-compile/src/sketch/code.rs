@@ -4,7 +4,9 @@ use super::reach::parts;
 use super::{Question, Sketch, Sketcher, expr, int, is_followed};
 use crate::Span;
 use crate::program::{MachineId, Type};
-use crate::typed::{Builtin, Change, DefinitionId, Expr, ExprKind, LocalId, Message, Owner, Range, Root, Sort, Write};
+use crate::typed::{
+    Builtin, Change, DefinitionId, Expr, ExprKind, LocalId, Message, Owner, Range, Root, Sort, Write,
+};
 
 pub(super) const RAISES_IN_A_LOOP: &str = "this loop may raise any number of events at once";
 
@@ -33,7 +35,9 @@ impl Sketcher<'_> {
     pub(super) fn constant(&self, real: &Expr) -> Option<Expr> {
         let copy = |part: &Expr| self.constant(part).map(Box::new);
         let kind = match &real.kind {
-            ExprKind::Range(Range { low, high, inclusive }) => ExprKind::Range(Range { low: copy(low)?, high: copy(high)?, inclusive: *inclusive }),
+            ExprKind::Range(Range { low, high, inclusive }) => {
+                ExprKind::Range(Range { low: copy(low)?, high: copy(high)?, inclusive: *inclusive })
+            }
             _ if !matches!(real.ty, Type::Int | Type::Float | Type::Duration) => return None,
             ExprKind::Int(value) => ExprKind::Int(*value),
             ExprKind::Float(value) => ExprKind::Float(*value),
@@ -42,7 +46,9 @@ impl Sketcher<'_> {
             ExprKind::Variable(_, id) if self.definition(*id).sort == Sort::Constant => {
                 // Constants that are made of constants could double in size with each.
                 let value = self.definition(*id).value.as_ref()?;
-                let is_small = parts(value).iter().all(|part| parts(part).is_empty() && !matches!(part.kind, ExprKind::Variable(..)));
+                let is_small = parts(value)
+                    .iter()
+                    .all(|part| parts(part).is_empty() && !matches!(part.kind, ExprKind::Variable(..)));
                 return self.constant(Some(value).filter(|_| is_small)?);
             }
             _ => return None,
@@ -59,27 +65,40 @@ impl Sketcher<'_> {
             ExprKind::Int(value) => ExprKind::Int(*value),
             ExprKind::Zero => ExprKind::Zero,
             ExprKind::Local(local) if self.known.contains(local) => ExprKind::Local(*local),
-            ExprKind::Variable(owner @ (Owner::This | Owner::World), id) if let Some(value) = self.read(owner, *id) => return value,
+            ExprKind::Variable(owner @ (Owner::This | Owner::World), id)
+                if let Some(value) = self.read(owner, *id) =>
+            {
+                return value;
+            }
             ExprKind::Is(Owner::This, _, state) => ExprKind::Is(Owner::This, Sketch::MACHINE, *state),
             ExprKind::Convert(from) if from.ty == Type::Never => ExprKind::Convert(self.value(from).into()),
             ExprKind::Not(inner) => ExprKind::Not(self.value(inner).into()),
             ExprKind::And(a, b) => ExprKind::And(self.value(a).into(), self.value(b).into()),
             ExprKind::Or(a, b) => ExprKind::Or(self.value(a).into(), self.value(b).into()),
-            &ExprKind::Compare { comparison, swapped, ref left, ref right } if let Some([left, right]) = self.sides(left, right) => {
+            &ExprKind::Compare { comparison, swapped, ref left, ref right }
+                if let Some([left, right]) = self.sides(left, right) =>
+            {
                 ExprKind::Compare { comparison, swapped, left: left.into(), right: right.into() }
             }
-            ExprKind::In(item, list) if is_followed(&item.ty) && let ExprKind::List(items) = &list.kind && list.ty.item() == Some(&item.ty) => {
+            ExprKind::In(item, list)
+                if is_followed(&item.ty)
+                    && let ExprKind::List(items) = &list.kind
+                    && list.ty.item() == Some(&item.ty) =>
+            {
                 let (item, items) = (self.value(item), items.iter().map(|item| self.value(item)).collect());
                 ExprKind::In(item.into(), expr(ExprKind::List(items), list.ty.clone(), list.span).into())
             }
-            ExprKind::Call(owner, id, arguments) if self.is_own(owner, *id) => return self.call(*id, arguments, real.span),
+            ExprKind::Call(owner, id, arguments) if self.is_own(owner, *id) => {
+                return self.call(*id, arguments, real.span);
+            }
             ExprKind::Block(all) if let Some((last, first)) = all.split_last() => {
                 let mut all: Vec<Expr> = first.iter().map(|statement| self.effects(statement)).collect();
                 all.push(self.value(last));
                 ExprKind::Block(all)
             }
             ExprKind::If(branches, otherwise) => {
-                let branches = branches.iter().map(|(test, body)| (self.value(test), self.value(body))).collect();
+                let branches =
+                    branches.iter().map(|(test, body)| (self.value(test), self.value(body))).collect();
                 ExprKind::If(branches, otherwise.as_ref().map(|body| self.value(body).into()))
             }
             ExprKind::Returning(body) => ExprKind::Returning(self.returning(body, true).into()),
@@ -97,8 +116,10 @@ impl Sketcher<'_> {
 
     fn read(&mut self, owner: &Owner, id: DefinitionId) -> Option<Expr> {
         let real = self.definition(id);
-        let of_world = real.home.is_none_or(|(machine, _)| machine == MachineId::WORLD) || matches!(owner, Owner::World);
-        let own = |s: &mut Self| expr(ExprKind::Variable(Owner::This, s.variable(id)), real.ty.clone(), real.span);
+        let of_world =
+            real.home.is_none_or(|(machine, _)| machine == MachineId::WORLD) || matches!(owner, Owner::World);
+        let own =
+            |s: &mut Self| expr(ExprKind::Variable(Owner::This, s.variable(id)), real.ty.clone(), real.span);
         match real.sort {
             Sort::Constant => {
                 let value = real.value.as_ref()?;
@@ -107,7 +128,10 @@ impl Sketcher<'_> {
             }
             Sort::Input => {
                 let usual = if of_world { int(-1, Type::Int, real.span) } else { own(self) };
-                let (asks, count) = (Question::Input { name: real.name.clone(), of_world }, int(self.size(&real.ty), Type::Int, real.span));
+                let (asks, count) = (
+                    Question::Input { name: real.name.clone(), of_world },
+                    int(self.size(&real.ty), Type::Int, real.span),
+                );
                 Some(self.choose(asks, &real.ty, real.span, [count, usual]))
             }
             _ => (real.sort == Sort::Param || !of_world).then(|| own(self)),
@@ -134,7 +158,9 @@ impl Sketcher<'_> {
         let real = self.definition(id);
         let ty = if is_followed(&real.ty) { real.ty.clone() } else { Type::Nothing };
         if !self.copies.contains_key(&id) {
-            self.known.extend(real.parameters.iter().filter(|(_, field)| is_followed(&field.ty)).map(|(local, _)| *local));
+            self.known.extend(
+                real.parameters.iter().filter(|(_, field)| is_followed(&field.ty)).map(|(local, _)| *local),
+            );
             let body = real.value.as_ref().map(|body| self.returning(body, ty != Type::Nothing));
             let copy = self.define(real, Sort::Function, body);
             let function = &mut self.model.definitions[copy.index()];
@@ -175,12 +201,18 @@ impl Sketcher<'_> {
                 self.known.insert(local);
                 ExprKind::Declare { local, mutable, value: self.value(value).into() }
             }
-            ExprKind::Write(write) if is_followed(&write.root_type) && let Some(root) = self.root(&write.root) => {
+            ExprKind::Write(write)
+                if is_followed(&write.root_type)
+                    && let Some(root) = self.root(&write.root) =>
+            {
                 let (root_type, value) = (write.root_type.clone(), self.value(&write.value));
-                ExprKind::Write(Write { root, root_type, path: Vec::new(), change: Change::Set, value }.into())
+                ExprKind::Write(
+                    Write { root, root_type, path: Vec::new(), change: Change::Set, value }.into(),
+                )
             }
             ExprKind::If(branches, otherwise) => {
-                let branches = branches.iter().map(|(test, body)| (self.value(test), self.effects(body))).collect();
+                let branches =
+                    branches.iter().map(|(test, body)| (self.value(test), self.effects(body))).collect();
                 ExprKind::If(branches, otherwise.as_ref().map(|body| self.effects(body).into()))
             }
             ExprKind::And(..) | ExprKind::Or(..) => ExprKind::Block(vec![self.value(real)]),
@@ -195,19 +227,27 @@ impl Sketcher<'_> {
                 return self.repeated(&query.list, &parts(real)[1..]);
             }
             ExprKind::Returning(body) => ExprKind::Returning(self.returning(body, false).into()),
-            ExprKind::Return(Some(value)) if self.returns_value => ExprKind::Return(Some(self.value(value).into())),
+            ExprKind::Return(Some(value)) if self.returns_value => {
+                ExprKind::Return(Some(self.value(value).into()))
+            }
             ExprKind::Return(value) => {
                 let first = value.iter().map(|value| self.effects(value));
                 ExprKind::Block(first.chain([expr(ExprKind::Return(None), Type::Never, span)]).collect())
             }
             ExprKind::Break => ExprKind::Break,
             ExprKind::Continue => ExprKind::Continue,
-            ExprKind::Call(owner, id, arguments) if self.is_own(owner, *id) => ExprKind::Block(vec![self.call(*id, arguments, span)]),
+            ExprKind::Call(owner, id, arguments) if self.is_own(owner, *id) => {
+                ExprKind::Block(vec![self.call(*id, arguments, span)])
+            }
             ExprKind::Message(message) if let Message::Raise(event, arguments) = &**message => {
                 ExprKind::Message(Message::Raise(*event, self.arguments(arguments)).into())
             }
             ExprKind::Builtin(Builtin::Despawn, arguments) if matches!(arguments[0].kind, ExprKind::This) => {
-                ExprKind::Builtin(Builtin::Despawn, vec![expr(ExprKind::This, Type::Agent(Sketch::MACHINE), span)])
+                self.despawns = true;
+                ExprKind::Builtin(
+                    Builtin::Despawn,
+                    vec![expr(ExprKind::This, Type::Agent(Sketch::MACHINE), span)],
+                )
             }
             _ => ExprKind::Block(parts(real).into_iter().map(|part| self.effects(part)).collect()),
         };

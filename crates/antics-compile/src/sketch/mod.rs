@@ -48,7 +48,10 @@ pub enum Question {
     Param(String),
     Argument(String),
     /// It is the same all through a tick. At birth it has its usual value, unless that is negative.
-    Input { name: String, of_world: bool },
+    Input {
+        name: String,
+        of_world: bool,
+    },
     /// A draw, each outcome of which is possible.
     Chance,
     /// The value of code that is not followed.
@@ -62,6 +65,8 @@ pub enum Question {
     /// Whether a loop makes another pass. More than so many in a row within a tick lead nowhere new. With a count of 1,
     /// it says that the loop begins.
     Pass(u32),
+    /// It only says that the agent's states are settled for this tick.
+    Settled,
 }
 
 impl Sketch {
@@ -93,6 +98,7 @@ impl Sketch {
             reaches: BTreeMap::new(),
             known: BTreeSet::new(),
             returns_value: false,
+            despawns: false,
         };
         let machines = vec![empty_world(real), sketcher.machine()];
         let Sketcher { model, sites, own_sends, gaps, .. } = sketcher;
@@ -111,7 +117,11 @@ pub fn is_followed(ty: &Type) -> bool {
 fn signature(real: &Signature, keeps_fields: bool) -> Signature {
     let mut signature = real.clone();
     signature.fields.retain(|_| keeps_fields);
-    signature.fields.iter_mut().filter(|field| !is_followed(&field.ty)).for_each(|field| field.ty = Type::Bool);
+    signature
+        .fields
+        .iter_mut()
+        .filter(|field| !is_followed(&field.ty))
+        .for_each(|field| field.ty = Type::Bool);
     signature.result.iter_mut().filter(|ty| !is_followed(ty)).for_each(|ty| *ty = Type::Nothing);
     signature
 }
@@ -119,7 +129,8 @@ fn signature(real: &Signature, keeps_fields: bool) -> Signature {
 fn empty_world(real: &Model) -> typed::Machine {
     let chart = &real.machines[0].chart;
     let root = program::State { end: StateId(1), rules_end: RuleId(0), ..Default::default() };
-    let first_entries = chart.first_entries.iter().copied().filter(|&entry| entry == Entry::State(StateId::ROOT));
+    let first_entries =
+        chart.first_entries.iter().copied().filter(|&entry| entry == Entry::State(StateId::ROOT));
     let (name, first_entries) = (chart.name.clone(), first_entries.collect());
     let chart = program::Machine { name, states: vec![root], first_entries, ..Default::default() };
     typed::Machine { chart, bodies: vec![Body::default()], ..Default::default() }
@@ -151,6 +162,7 @@ struct Sketcher<'a> {
     /// The locals that are followed.
     known: BTreeSet<LocalId>,
     returns_value: bool,
+    despawns: bool,
 }
 
 impl<'a> Sketcher<'a> {
@@ -160,9 +172,19 @@ impl<'a> Sketcher<'a> {
 
     fn define(&mut self, like: &Definition, sort: Sort, value: Option<Expr>) -> DefinitionId {
         let state = like.home.filter(|(machine, _)| *machine == self.subject).unwrap_or_default().1;
-        let (name, span, ty, home) = (like.name.clone(), like.span, like.ty.clone(), Some((Sketch::MACHINE, state)));
+        let (name, span, ty, home) =
+            (like.name.clone(), like.span, like.ty.clone(), Some((Sketch::MACHINE, state)));
         let parameters = Vec::new();
-        self.model.definitions.push(Definition { name, span, sort, home, ty, parameters, value, range: None });
+        self.model.definitions.push(Definition {
+            name,
+            span,
+            sort,
+            home,
+            ty,
+            parameters,
+            value,
+            range: None,
+        });
         DefinitionId::new(self.model.definitions.len() - 1)
     }
 
@@ -174,7 +196,9 @@ impl<'a> Sketcher<'a> {
         let real = self.definition(id);
         let given = match real.sort {
             Sort::Param => Some(Question::Param(real.name.clone())),
-            Sort::Argument if real.home == Some((self.subject, StateId::ROOT)) => Some(Question::Argument(real.name.clone())),
+            Sort::Argument if real.home == Some((self.subject, StateId::ROOT)) => {
+                Some(Question::Argument(real.name.clone()))
+            }
             _ => None,
         };
         let copy = match given {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Sketcher, is_followed};
-use crate::typed::{Access, Builtin, DefinitionId, Expr, ExprKind, LocalId, Message, Owner, Root, Sense, Step};
+use crate::typed::{
+    Access, Builtin, DefinitionId, Expr, ExprKind, LocalId, Message, Owner, Root, Sense, Step,
+};
 
 #[derive(Clone, Default)]
 pub(super) struct Reach {
@@ -48,23 +50,37 @@ fn agent(owner: &Owner) -> Option<&Expr> {
 pub(super) fn parts(expr: &Expr) -> Vec<&Expr> {
     use ExprKind::*;
     match &expr.kind {
-        Int(_) | Float(_) | Zero | Characters(_) | Cells | Agents(..) | Local(_) | This | Elapsed(_) | Since(_) | Entries(..) => Vec::new(),
+        Int(_) | Float(_) | Zero | Characters(_) | Cells | Agents(..) | Local(_) | This | Elapsed(_)
+        | Since(_) | Entries(..) => Vec::new(),
         Sender | EventName | Break | Continue | Do(_) | Testing(_) => Vec::new(),
         Text(all) | List(all) | Tuple(all) | Builtin(_, all) | Block(all) => all.iter().collect(),
         Range(range) | Random(range) => vec![&range.low, &range.high],
         Variable(owner, _) | Pos(owner) | Is(owner, ..) => Vec::from_iter(agent(owner)),
-        Convert(one) | Component(one, _) | Not(one) | Bind(_, one) | Returning(one) | Plane(_, one) => vec![one],
+        Convert(one) | Component(one, _) | Not(one) | Bind(_, one) | Returning(one) | Plane(_, one) => {
+            vec![one]
+        }
         Declare { value, .. } => vec![value],
-        Index(a, b) | And(a, b) | Or(a, b) | Arithmetic(_, a, b) | In(a, b) | Fallback(a, b) | For(_, a, b) => vec![a, b],
+        Index(a, b)
+        | And(a, b)
+        | Or(a, b)
+        | Arithmetic(_, a, b)
+        | In(a, b)
+        | Fallback(a, b)
+        | For(_, a, b) => vec![a, b],
         Compare { left, right, .. } => vec![left, right],
         Call(owner, _, arguments) => agent(owner).into_iter().chain(arguments).collect(),
         Query(query) => [&query.list].into_iter().chain(&query.filter).chain(&query.score).collect(),
-        If(branches, otherwise) => branches.iter().flat_map(|(test, body)| [test, body]).chain(otherwise.as_deref()).collect(),
+        If(branches, otherwise) => {
+            branches.iter().flat_map(|(test, body)| [test, body]).chain(otherwise.as_deref()).collect()
+        }
         Return(value) => Vec::from_iter(value.as_deref()),
         Spawn { arguments, at, .. } => arguments.iter().chain(at.as_deref()).collect(),
         Write(write) => {
             let place = if let Root::Tile(at) | Root::Plane(_, at) = &write.root { Some(at) } else { None };
-            let indices = write.path.iter().filter_map(|access| if let Access::Index(index) = access { Some(index) } else { None });
+            let indices = write
+                .path
+                .iter()
+                .filter_map(|access| if let Access::Index(index) = access { Some(index) } else { None });
             place.into_iter().chain(indices).chain([&write.value]).collect()
         }
         Sense(sense) => parts_of_sense(sense),
@@ -76,14 +92,18 @@ fn parts_of_sense(sense: &Sense) -> Vec<&Expr> {
     match sense {
         Sense::Agents { centre, radius, .. } => vec![centre, radius],
         Sense::Tiles { tile, centre, radius } => vec![tile, centre, radius],
-        Sense::Sees { from, to, range, cone } => [from, to].into_iter().chain(range).chain(cone.iter().flatten()).collect(),
+        Sense::Sees { from, to, range, cone } => {
+            [from, to].into_iter().chain(range).chain(cone.iter().flatten()).collect()
+        }
         Sense::PathCost(ends) => ends.iter().collect(),
     }
 }
 
 fn parts_of_message(message: &Message) -> Vec<&Expr> {
     match message {
-        Message::Send { arguments, to, delay, .. } => arguments.iter().chain(delay).chain(agent(to)).collect(),
+        Message::Send { arguments, to, delay, .. } => {
+            arguments.iter().chain(delay).chain(agent(to)).collect()
+        }
         Message::Raise(_, arguments) | Message::Command(_, arguments) => arguments.iter().collect(),
         Message::Cancel(_) => Vec::new(),
     }
@@ -99,7 +119,8 @@ impl Sketcher<'_> {
     fn reach_of_function(&mut self, id: DefinitionId) -> Reach {
         if !self.reaches.contains_key(&id) {
             let inner = self.definition(id).value.as_ref().map(|body| self.reach(body)).unwrap_or_default();
-            self.reaches.insert(id, Reach { locals: BTreeMap::new(), declares: false, returns: false, ..inner });
+            self.reaches
+                .insert(id, Reach { locals: BTreeMap::new(), declares: false, returns: false, ..inner });
         }
         self.reaches[&id].clone()
     }
@@ -118,8 +139,12 @@ impl Sketcher<'_> {
             ExprKind::Returning(_) => reach.returns = false,
             ExprKind::Return(_) => reach.returns = true,
             ExprKind::Break | ExprKind::Continue => reach.breaks = true,
-            ExprKind::Builtin(Builtin::Despawn, arguments) => reach.despawns |= matches!(arguments[0].kind, ExprKind::This),
-            ExprKind::Call(owner, id, _) if self.is_own(owner, *id) => reach = reach.add(self.reach_of_function(*id)),
+            ExprKind::Builtin(Builtin::Despawn, arguments) => {
+                reach.despawns |= matches!(arguments[0].kind, ExprKind::This)
+            }
+            ExprKind::Call(owner, id, _) if self.is_own(owner, *id) => {
+                reach = reach.add(self.reach_of_function(*id))
+            }
             ExprKind::Message(message) => match **message {
                 Message::Raise(..) => reach.raises = true,
                 Message::Send { to: Owner::This, .. } => _ = self.own_sends.insert(expr.span),
@@ -135,12 +160,22 @@ impl Sketcher<'_> {
 
     pub(super) fn reach_of_step(&mut self, step: &Step) -> Reach {
         let (exprs, steps): (Vec<&Expr>, Vec<&Step>) = match step {
-            Step::Plain(one) | Step::Wait(one) | Step::Until(one) | Step::Require(one) => (vec![one], Vec::new()),
+            Step::Plain(one) | Step::Wait(one) | Step::Until(one) | Step::Require(one) => {
+                (vec![one], Vec::new())
+            }
             Step::Task { arguments, .. } => (arguments.iter().collect(), Vec::new()),
             Step::Walk { goal, within, pace, .. } => (vec![goal, within, pace], Vec::new()),
-            Step::Sequence(all) | Step::First(all) | Step::Together { branches: all, .. } => (Vec::new(), all.iter().collect()),
-            Step::Written { step: body, .. } | Step::Try(body) | Step::Committed(body) | Step::Forever(body, _) | Step::Loop(body) => (Vec::new(), vec![body]),
-            Step::While(one, body) | Step::Timeout(one, body) | Step::For(_, one, body) => (vec![one], vec![body]),
+            Step::Sequence(all) | Step::First(all) | Step::Together { branches: all, .. } => {
+                (Vec::new(), all.iter().collect())
+            }
+            Step::Written { step: body, .. }
+            | Step::Try(body)
+            | Step::Committed(body)
+            | Step::Forever(body, _)
+            | Step::Loop(body) => (Vec::new(), vec![body]),
+            Step::While(one, body) | Step::Timeout(one, body) | Step::For(_, one, body) => {
+                (vec![one], vec![body])
+            }
             Step::If(branches, otherwise) => {
                 let bodies = branches.iter().map(|(_, body)| body).chain([&**otherwise]);
                 (branches.iter().map(|(test, _)| test).collect(), bodies.collect())

@@ -4,7 +4,8 @@ use super::code::block;
 use super::{Question, Sketch, Sketcher, expr, int, is_followed};
 use crate::program::{self, Arrow, Comparison, StateId, Type};
 use crate::typed::{
-    self, Body, Carried, Choice, Definition, DefinitionId, Expr, ExprKind, Hold, Owner, Passage, Rule, Sort, Streak, Timer, Trigger,
+    self, Body, Carried, Choice, Definition, DefinitionId, Expr, ExprKind, Hold, Owner, Passage, Rule, Sort,
+    Streak, Timer, Trigger,
 };
 
 /// More than one agent could take.
@@ -16,7 +17,15 @@ impl Sketcher<'_> {
         let has_now = real.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Now));
         let rules = real.rules.iter().map(|rule| self.rule(rule, has_now)).collect();
         let fallbacks = real.fallbacks.iter().map(|passage| self.passage(passage)).collect();
-        let mut bodies: Vec<Body> = real.chart.state_ids().zip(&real.bodies).map(|(id, body)| self.body(id, body)).collect();
+        let mut bodies: Vec<Body> =
+            real.chart.state_ids().zip(&real.bodies).map(|(id, body)| self.body(id, body)).collect();
+        if !self.despawns {
+            let (span, once) =
+                (Default::default(), [1, -1].map(|value| int(value, Type::Int, Default::default())));
+            bodies[0]
+                .tick
+                .insert(0, block(vec![self.choose(Question::Settled, &Type::Bool, span, once)], span));
+        }
         bodies[0].arguments.clear();
         bodies[0].variables.splice(..0, self.given.iter().copied());
         let chart = program::Machine {
@@ -37,7 +46,8 @@ impl Sketcher<'_> {
         for &id in &real.variables {
             let definition = self.definition(id);
             if is_followed(&definition.ty) {
-                let (copy, value) = (self.variable(id), definition.value.as_ref().map(|value| self.value(value)));
+                let (copy, value) =
+                    (self.variable(id), definition.value.as_ref().map(|value| self.value(value)));
                 self.model.definitions[copy.index()].value = value;
                 body.variables.push(copy);
             } else {
@@ -63,11 +73,21 @@ impl Sketcher<'_> {
         if matches!(real.owner, Owner::World) && chart.state(state).has_arguments && follows_initial {
             self.gaps.push((span, "this slot is taken by way of an `initial` line with code"));
         }
-        let like = Definition { name: "slots".into(), span, sort: Sort::Slots, home: None, ty: Type::Int, parameters: Vec::new(), value: None, range: None };
+        let like = Definition {
+            name: "slots".into(),
+            span,
+            sort: Sort::Slots,
+            home: None,
+            ty: Type::Int,
+            parameters: Vec::new(),
+            value: None,
+            range: None,
+        };
         let slots = self.define(&like, Sort::Slots, Some(int(SLOTS, Type::Int, span)));
         self.given.push(slots);
         let agent = Type::Agent(Sketch::MACHINE);
-        let words = vec![self.ask(Question::Slot, &Type::Bool, span), expr(ExprKind::This, agent.clone(), span)];
+        let words =
+            vec![self.ask(Question::Slot, &Type::Bool, span), expr(ExprKind::This, agent.clone(), span)];
         let owner = Owner::Other(expr(ExprKind::Tuple(words), Type::optional(agent), span).into());
         Hold { span, slots, owner, reads: Default::default() }
     }
@@ -84,7 +104,10 @@ impl Sketcher<'_> {
     }
 
     fn passage(&mut self, real: &Passage) -> Passage {
-        Passage { block: real.block.as_ref().map(|block| self.effects(block)), arguments: self.staged(&real.arguments) }
+        Passage {
+            block: real.block.as_ref().map(|block| self.effects(block)),
+            arguments: self.staged(&real.arguments),
+        }
     }
 
     /// Also gives the condition that stands for a length which is not followed.
@@ -110,7 +133,9 @@ impl Sketcher<'_> {
             Trigger::Now => (Trigger::Now, None),
             Trigger::On { events, any, signals, values } => {
                 let signatures = &self.real.events;
-                let is_kept = |value: &&Carried| is_followed(&signatures[value.from[0].0.index()].fields[value.from[0].1].ty);
+                let is_kept = |value: &&Carried| {
+                    is_followed(&signatures[value.from[0].0.index()].fields[value.from[0].1].ty)
+                };
                 let copy = |value: &Carried| Carried { local: value.local, from: value.from.clone() };
                 let values: Vec<Carried> = values.iter().filter(is_kept).map(copy).collect();
                 self.known.extend(values.iter().map(|value| value.local));
@@ -130,17 +155,34 @@ impl Sketcher<'_> {
                 Some(score) if is_exact => return (score, condition),
                 Some(weight) if !real.is_best => {
                     let wins = self.ask(Question::Chance, &Type::Bool, span);
-                    let score = expr(ExprKind::If(vec![(wins, float(rank))], Some(float(0).into())), Type::Float, span);
+                    let score = expr(
+                        ExprKind::If(vec![(wins, float(rank))], Some(float(0).into())),
+                        Type::Float,
+                        span,
+                    );
                     let (left, right) = (float(0).into(), weight.into());
-                    (score, expr(ExprKind::Compare { comparison: Comparison::Less, swapped: false, left, right }, Type::Bool, span))
+                    (
+                        score,
+                        expr(
+                            ExprKind::Compare { comparison: Comparison::Less, swapped: false, left, right },
+                            Type::Bool,
+                            span,
+                        ),
+                    )
                 }
                 _ => (float(rank), self.ask(Question::Wins, &Type::Bool, span)),
             };
-            let both = |condition: Expr, counts: Expr| expr(ExprKind::And(condition.into(), counts.into()), Type::Bool, span);
+            let both = |condition: Expr, counts: Expr| {
+                expr(ExprKind::And(condition.into(), counts.into()), Type::Bool, span)
+            };
             (score, Some(condition.into_iter().fold(counts, |counts, condition| both(condition, counts))))
         };
         let candidates = (1..).zip(&real.candidates).map(candidate).collect();
-        Choice { is_best: true, margin: real.margin.as_ref().filter(|_| is_exact).and_then(|margin| self.constant(margin)), candidates }
+        Choice {
+            is_best: true,
+            margin: real.margin.as_ref().filter(|_| is_exact).and_then(|margin| self.constant(margin)),
+            candidates,
+        }
     }
 
     fn rule(&mut self, real: &Rule, has_now: bool) -> Rule {
@@ -165,7 +207,8 @@ impl Sketcher<'_> {
         }
         let has_ended;
         (rule.trigger, has_ended) = self.trigger(real);
-        rule.conditions = real.conditions.iter().map(|condition| self.value(condition)).chain(has_ended).collect();
+        rule.conditions =
+            real.conditions.iter().map(|condition| self.value(condition)).chain(has_ended).collect();
         rule.arguments = real.arguments.iter().map(|arguments| self.staged(arguments)).collect();
         rule.choice = real.choice.as_ref().map(|choice| self.choice(choice));
         rule.block = real.block.as_ref().map(|real| block(vec![self.effects(real)], span));

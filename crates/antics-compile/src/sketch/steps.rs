@@ -13,7 +13,8 @@ impl Sketcher<'_> {
         }
         let ExprKind::Random(range) = &real.kind else { return self.constant(real) };
         let span = real.span;
-        let sum = |op, a: Expr, b: Expr| expr(ExprKind::Arithmetic(op, a.into(), b.into()), Type::Duration, span);
+        let sum =
+            |op, a: Expr, b: Expr| expr(ExprKind::Arithmetic(op, a.into(), b.into()), Type::Duration, span);
         let (low, high) = (self.constant(&range.low)?, self.constant(&range.high)?);
         let width = sum(Arithmetic::Subtract, high, self.constant(&range.low)?);
         let count = sum(Arithmetic::Add, width, int(range.inclusive.into(), Type::Duration, span));
@@ -44,38 +45,56 @@ impl Sketcher<'_> {
         let is_unbounded = reach.raises && !self.takes_time(body);
         self.gaps.extend(is_unbounded.then_some((span, RAISES_IN_A_LOOP)));
         let asks = Question::Pass(reach.passes() as u32);
-        let begins = self.choose(asks.clone(), &Type::Bool, span, [1, -1].map(|value| int(value, Type::Int, span)));
+        let begins =
+            self.choose(asks.clone(), &Type::Bool, span, [1, -1].map(|value| int(value, Type::Int, span)));
         let pass = vec![Step::Plain(break_unless(self.ask(asks, &Type::Bool, span))), self.step(body)];
-        Step::Sequence(vec![Step::Plain(block(vec![self.effects(list), begins], span)), Step::Loop(Step::Sequence(pass).into())])
+        Step::Sequence(vec![
+            Step::Plain(block(vec![self.effects(list), begins], span)),
+            Step::Loop(Step::Sequence(pass).into()),
+        ])
     }
 
     pub(super) fn step(&mut self, real: &Step) -> Step {
         let all = |s: &mut Self, steps: &[Step]| steps.iter().map(|step| s.step(step)).collect();
         match real {
-            &Step::Written { span, is_branch, ref step } => Step::Written { span, is_branch, step: self.step(step).into() },
+            &Step::Written { span, is_branch, ref step } => {
+                Step::Written { span, is_branch, step: self.step(step).into() }
+            }
             Step::Plain(statement) => Step::Plain(self.effects(statement)),
             Step::Sequence(steps) => Step::Sequence(all(self, steps)),
             Step::Wait(length) => match self.length(length) {
                 Some(length) => Step::Wait(length),
-                None => Step::Sequence(vec![Step::Plain(self.effects_again(&[length])), Step::Until(self.has_ended(length))]),
+                None => Step::Sequence(vec![
+                    Step::Plain(self.effects_again(&[length])),
+                    Step::Until(self.has_ended(length)),
+                ]),
             },
             Step::Until(condition) => Step::Until(self.value(condition)),
             Step::Require(condition) => Step::Require(self.value(condition)),
             &Step::Task { task, ref arguments, result, span } => {
-                let result = result.filter(|_| self.real.calls[task.index()].result.as_ref().is_some_and(is_followed));
+                let result =
+                    result.filter(|_| self.real.calls[task.index()].result.as_ref().is_some_and(is_followed));
                 self.known.extend(result);
                 let first = Step::Plain(self.effects_again(&Vec::from_iter(arguments)));
                 Step::Sequence(vec![first, Step::Task { task, arguments: Vec::new(), result, span }])
             }
             Step::Walk { goal, within, pace, span } => {
-                let [ends, arrives] = [Question::Time, Question::Walk].map(|asks| self.ask(asks, &Type::Bool, *span));
-                Step::Sequence(vec![Step::Plain(self.effects_again(&[goal, within, pace])), Step::Until(ends), Step::Require(arrives)])
+                let [ends, arrives] =
+                    [Question::Time, Question::Walk].map(|asks| self.ask(asks, &Type::Bool, *span));
+                Step::Sequence(vec![
+                    Step::Plain(self.effects_again(&[goal, within, pace])),
+                    Step::Until(ends),
+                    Step::Require(arrives),
+                ])
             }
             Step::First(branches) => Step::First(all(self, branches)),
-            Step::Together { branches, is_race } => Step::Together { branches: all(self, branches), is_race: *is_race },
+            Step::Together { branches, is_race } => {
+                Step::Together { branches: all(self, branches), is_race: *is_race }
+            }
             Step::While(condition, body) => Step::While(self.value(condition), self.step(body).into()),
             Step::Timeout(length, body) => {
-                let (first, limit) = (self.effects(length), self.length(length).unwrap_or_else(|| self.has_ended(length)));
+                let (first, limit) =
+                    (self.effects(length), self.length(length).unwrap_or_else(|| self.has_ended(length)));
                 Step::Sequence(vec![Step::Plain(first), Step::Timeout(limit, self.step(body).into())])
             }
             Step::Try(body) => Step::Try(self.step(body).into()),
@@ -84,7 +103,8 @@ impl Sketcher<'_> {
             Step::Loop(body) => Step::Loop(self.step(body).into()),
             Step::For(_, list, body) => self.each(list, body),
             Step::If(branches, otherwise) => {
-                let branches = branches.iter().map(|(test, body)| (self.value(test), self.step(body))).collect();
+                let branches =
+                    branches.iter().map(|(test, body)| (self.value(test), self.step(body))).collect();
                 Step::If(branches, self.step(otherwise).into())
             }
             Step::Settle => Step::Settle,

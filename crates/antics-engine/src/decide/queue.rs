@@ -134,7 +134,10 @@ impl Progress {
         let Some(oracle) = env.any_watch().and_then(|watch| watch.oracle.as_ref()) else { return };
         let mut likeness = crate::Likeness::of(env.machine(), env.own(), row, env.common().now);
         for states in [&self.fresh, &self.blocked] {
-            let active = env.machine().state_ids().filter(|id| states.contains(id) && env.own().is_in(row, env.machine(), *id));
+            let active = env
+                .machine()
+                .state_ids()
+                .filter(|id| states.contains(id) && env.own().is_in(row, env.machine(), *id));
             likeness.words.extend([-1].into_iter().chain(active.map(|id| id.0 as i32)));
         }
         oracle.halfway(likeness);

@@ -253,7 +253,10 @@ pub fn execute_far<'p>(
         Op::Choose => {
             let [site, count, usual] = [1, 2, 3].map(|index| file.int(instruction.regs[index]));
             let oracle = env.any_watch().and_then(|watch| watch.oracle.as_ref());
-            file.set_int(instruction.regs[0], oracle.map_or(0, |oracle| oracle.choose(site as usize, count, usual)));
+            file.set_int(
+                instruction.regs[0],
+                oracle.map_or(0, |oracle| oracle.choose(site as usize, count, usual)),
+            );
         }
         Op::Moved => env.note_move(row),
         Op::Message(op) => super::messages::execute(op, instruction.regs, routine, file, env, row)?,

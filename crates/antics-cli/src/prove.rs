@@ -1,0 +1,105 @@
+//! `antics prove`.
+
+use std::path::PathBuf;
+
+use antics_compile::Source;
+use antics_engine::Bundle;
+use antics_front::Built;
+use antics_prove::{BUDGET, Prover, Reason, Verdict};
+use clap::Args;
+
+use crate::check::models_in;
+use crate::console::{self, Failure, counted, printable};
+use crate::model::{self, Model};
+
+#[derive(Args)]
+pub struct Prove {
+    /// Models, or folders to search for them
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Take only the claims with this in their names
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// How many ticks one search may try before it says unknown
+    #[arg(long, value_name = "N", default_value_t = BUDGET)]
+    budget: u64,
+}
+
+#[derive(Default)]
+struct Tally {
+    proved: u64,
+    refuted: u64,
+    unknown: u64,
+}
+
+/// Its heading, and the lines below that.
+fn describe(source: &Source, verdict: &Verdict) -> (String, String) {
+    let listed = |reasons: &[Reason]| {
+        let line = |Reason { span, text }: &Reason| {
+            format!("\n  {}:{}: {text}", source.name_at(*span), source.line(*span))
+        };
+        String::from_iter(reasons.iter().map(line))
+    };
+    match verdict {
+        Verdict::Proved { assuming, note } => {
+            let note = String::from_iter(note.iter().map(|note| format!("\n  note: {note}")));
+            (if assuming.is_empty() { "proved" } else { "proved, assuming" }.into(), listed(assuming) + &note)
+        }
+        Verdict::Refuted { test, ticks, is_shortest } => {
+            let (ticks, least) = (
+                counted(*ticks as u64, "tick"),
+                if *is_shortest { "the fewest possible" } else { "the fewest found" },
+            );
+            (format!("refuted, in {ticks}, {least}"), format!("\n\n{test}"))
+        }
+        Verdict::Unknown { why, reasons } => ("unknown".into(), format!("\n  {why}{}", listed(reasons))),
+    }
+}
+
+fn prove_all(Model { program, bundle, .. }: &Model, flags: &Prove, tally: &mut Tally) -> Result<(), Failure> {
+    let extend = |test: &str| {
+        let text = format!("{}\n{test}", Source::decode(&bundle.name, &bundle.text).text());
+        Built::from_bundle(&Bundle { text: text.into(), ..bundle.clone() }).program
+    };
+    let mut prover = Prover::new(program, &extend, flags.budget);
+    let chosen = program
+        .proofs
+        .iter()
+        .filter(|proof| flags.only.as_ref().is_none_or(|only| proof.name.contains(only)));
+    for proof in chosen.take_while(|_| !console::is_pipe_closed()) {
+        let verdict = prover.prove(proof);
+        *match verdict {
+            Verdict::Proved { .. } => &mut tally.proved,
+            Verdict::Refuted { .. } => &mut tally.refuted,
+            Verdict::Unknown { .. } => &mut tally.unknown,
+        } += 1;
+        let (answer, details) = describe(&program.source, &verdict);
+        console::print(&printable(&format!("{}: {}: {answer}{details}", program.source.name(), proof.name)))?;
+    }
+    Ok(())
+}
+
+/// It succeeds only if every model compiles, and every claim is proved.
+pub fn prove(flags: &Prove) -> Result<(), Failure> {
+    let (mut tally, mut is_broken) = (Tally::default(), false);
+    for path in &flags.paths {
+        let paths = models_in(path)
+            .map_or_else(|failure| vec![Err(failure)], |paths| paths.into_iter().map(Ok).collect());
+        for path in paths {
+            match path.and_then(|path| model::load(&path)).map_err(Failure::report) {
+                Ok(model) => prove_all(&model, flags, &mut tally)?,
+                Err(_) => is_broken = true,
+            }
+        }
+    }
+    let Tally { proved, refuted, unknown } = tally;
+    match &flags.only {
+        _ if is_broken || proved + refuted + unknown > 0 => {}
+        Some(only) => return Err(Failure::Usage(format!("no claim has `{only}` in its name"))),
+        None => console::say(
+            "note: there are no claims; write one with `prove \"what it means\": never Guard.A and Guard.B`",
+        ),
+    }
+    console::print(&format!("{proved} proved, {refuted} refuted, {unknown} unknown"))?;
+    if is_broken || refuted + unknown > 0 { Err(Failure::Model) } else { Ok(()) }
+}
