@@ -90,6 +90,8 @@ fn what_is_wrong_is_refused_before_any_run() {
         ("--set sides=1 --set sides=2", 2, "set twice"),
         ("--set scale=0..1", 2, "needs a step"),
         ("--set scale=0..1:0.000000001", 2, "over 1000000 values"),
+        ("--set loaded=false..true", 2, "one of false, true"),
+        ("--set pause=1s..2s:125ms", 2, "no whole number of ticks"),
         ("--until scor>1", 2, "stop condition"),
         ("--metric scor", 2, "did you mean `score`"),
         ("--plot p.png", 2, "nothing varies"),
@@ -140,7 +142,8 @@ fn a_name_in_a_condition_is_a_metric_only_if_it_can_be_nothing_else() {
 
 #[test]
 fn the_report_says_what_its_means_leave_out() {
-    let model = "param n = 0\nfn some() -> int? { if n > 0 { return n }; return none }\nmetric m = some()";
+    let model =
+        "param n = 0\nfn some() -> int? { if n > 0 { return n }; return none }\nmetric m = some()\nworld {}";
     let out = Folder::with(&[("m.antics", model)]).run("sweep m.antics --set n=0,1,2 --until n==2").out;
     assert!(out.contains("20 runs went on to tick 1000") && out.contains("`m` leave out 10 runs"), "{out}");
 }
@@ -248,7 +251,7 @@ fn sets_of_params_are_read_as_spreadsheets_save_them() {
 #[test]
 fn a_plot_keeps_text_as_text() {
     let folder = with_dice();
-    for flags in ["", "--set sides=1..3", "--every 5"] {
+    for flags in ["", "--set sides=1..3", "--every 5", "--set sides=1,2 --set scale=1,2"] {
         let line = format!("sweep dice.antics --seeds 3 --ticks 10 --set name=<b>,&c {flags} --plot");
         assert_eq!(["p.svg", "p.png"].map(|name| folder.run(&format!("{line} {name}")).status), [0, 0]);
         let svg = folder.read("p.svg");

@@ -87,6 +87,11 @@ fn range(program: &Program, ty: &Type, low: &str, rest: &str) -> Result<Vec<Stri
     };
     let (low, high) = (number(low)?, number(high)?);
     let step = match step {
+        Some(step)
+            if program.exact_duration(step).is_some_and(|ticks| (ticks - ticks.round()).abs() > 1e-6) =>
+        {
+            return Err(format!("at {} ticks a second, `{step}` is no whole number of ticks", program.rate));
+        }
         Some(step) => number(step)?,
         None if *ty == Type::Float => return Err("a range of floats needs a step, as in `0..1:0.25`".into()),
         None => 1.0,

@@ -141,12 +141,22 @@ impl Plan {
         columns[columns.len() - 2 - count..][..count].to_vec()
     }
 
+    /// That of a figure's values, when it has one.
+    pub fn type_of(&self, figure: usize) -> &Type {
+        let Some(index) = figure.checked_sub(self.stops_early().into()) else { return &Type::Int };
+        let ty = &self.program.metrics[index].ty;
+        if let Type::Optional(inner) = ty { inner } else { ty }
+    }
+
     /// Whether a figure has a mean. A bool counts as 0 or 1.
     pub fn is_number(&self, figure: usize) -> bool {
-        let Some(index) = figure.checked_sub(self.stops_early().into()) else { return true };
-        let ty = &self.program.metrics[index].ty;
-        let ty = if let Type::Optional(inner) = ty { inner } else { ty };
-        matches!(ty, Type::Int | Type::Float | Type::Duration | Type::Bool)
+        matches!(self.type_of(figure), Type::Int | Type::Float | Type::Duration | Type::Bool)
+    }
+
+    /// A figure's name, with its unit.
+    pub fn heading(&self, figure: usize) -> String {
+        self.figures().swap_remove(figure)
+            + if *self.type_of(figure) == Type::Duration { ", in ticks" } else { "" }
     }
 
     /// A run's rows, each with a value for every one of [`Plan::columns`] but the seed.

@@ -120,6 +120,11 @@ impl Sets {
             Type::Text if cell.contains('\u{fffd}') => Err(String::new()),
             Type::Text => Ok(cell.to_owned()),
             Type::Bool => Ok(cell.to_lowercase()),
+            Type::Enum(_) if !program.names(ty).contains(&cell) => {
+                let variant =
+                    program.names(ty).into_iter().find(|name| name.to_lowercase() == cell.to_lowercase());
+                Ok(variant.unwrap_or(cell).to_owned())
+            }
             Type::Float => {
                 numbers::plain(cell, shown.or(likely.iter().copied().find(|&mark| cell.contains(mark))))
             }

@@ -132,8 +132,8 @@ impl<'a> Means<'a> {
 
     /// A column for each param, one for faults if there are any, and two for each figure.
     fn cells(&self) -> Vec<Vec<String>> {
-        let (plan, figures, has_faults) = (self.plan, self.plan.figures(), self.faults > 0);
-        let names = self.shown.iter().flat_map(|&figure| [figures[figure].clone(), String::new()]);
+        let (plan, has_faults) = (self.plan, self.faults > 0);
+        let names = self.shown.iter().flat_map(|&figure| [plan.heading(figure), String::new()]);
         let header = plan
             .design
             .names
@@ -179,6 +179,11 @@ impl<'a> Means<'a> {
         report.extend(cells.iter().map(line));
         if let Some(more @ 1..) = plan.design.points().checked_sub(MOST_PRINTED as u64) {
             report += &format!("\nand {}; `--summary FILE` writes them all", counted(more, "more point"));
+        }
+        let others = plan.figures().into_iter().enumerate().filter(|(figure, _)| !plan.is_number(*figure));
+        if let others @ [_, ..] = &Vec::from_iter(others.map(|(_, name)| format!("`{name}`")))[..] {
+            report +=
+                &format!("\n\nOnly the table has {}: a mean takes a number or a bool.", others.join(", "));
         }
         if self.unstopped > 0 {
             report += &format!("\n\n{} went on to tick {}.", counted(self.unstopped, "run"), plan.ticks);

@@ -54,6 +54,16 @@ fn ruler(plan: &Plan, param: usize) -> (Ruler, Vec<usize>) {
     (ruler, all.iter().map(|value| places[&label(value)]).collect())
 }
 
+/// A place for each point, in order.
+fn ruler_of_points(plan: &Plan) -> (Ruler, Vec<usize>) {
+    let label = |point| {
+        Vec::from_iter(plan.design.values(&plan.program, point).iter().map(Value::to_string)).join(", ")
+    };
+    let labels = Vec::from_iter((0..plan.design.points()).map(label));
+    let places = (0..labels.len()).collect();
+    (Ruler { name: plan.design.names.join(", "), labels, numbers: None }, places)
+}
+
 fn reading(estimate: &Estimate) -> Reading {
     Some((estimate.mean()?, estimate.margin()))
 }
@@ -92,16 +102,19 @@ impl Plotter {
             None if params == 0 => {
                 return refuse("nothing varies; sweep a param with `--set`, or time with `--every`".into());
             }
-            None if params > 2 => {
+            None if params > 2 && points > MOST_LINES as u64 => {
                 return refuse(format!(
-                    "it shows one or two params, and {params} are swept; `--summary` writes the means"
+                    "it shows one or two params, or else {MOST_LINES} points, and {params} params are swept; `--summary` writes the means"
                 ));
             }
             None if points > MOST_READINGS => return too_many(),
             _ => {}
         }
-        let rulers =
-            Vec::from_iter((0..params).filter(|_| plan.every.is_none()).map(|param| ruler(plan, param)));
+        let rulers = match plan.every {
+            Some(_) => Vec::new(),
+            None if params > 2 => vec![ruler_of_points(plan)],
+            None => (0..params).map(|param| ruler(plan, param)).collect(),
+        };
         let mut cells = std::collections::HashSet::new();
         if rulers.iter().map(|(ruler, _)| ruler.labels.len() as u64).product::<u64>() > MOST_READINGS {
             return too_many();
@@ -115,9 +128,8 @@ impl Plotter {
     }
 
     pub fn finish(mut self, plan: &Plan, title: &str, points: &[Summary]) -> Result<(), Failure> {
-        let names = plan.figures();
         let panels = |readings: &dyn Fn(usize) -> Vec<Vec<Reading>>| {
-            Vec::from_iter(self.shown.iter().map(|&figure| (names[figure].clone(), readings(figure))))
+            Vec::from_iter(self.shown.iter().map(|&figure| (plan.heading(figure), readings(figure))))
         };
         let mut rulers = std::mem::take(&mut self.rulers).into_iter();
         let (across, body) = match (rulers.next(), rulers.next()) {
@@ -158,7 +170,7 @@ impl Plotter {
                 )
             }
         };
-        let plot = Plot { title: title.into(), note: note(plan, &body, points), across, body };
+        let plot = Plot { title: title.into(), note: note(plan, &body, points, &self.shown), across, body };
         self.output.write(|out| {
             if self.is_png { plot.picture().write_png(out) } else { out.write_all(plot.svg().as_bytes()) }
         })?;
@@ -174,7 +186,7 @@ fn line_names(plan: &Plan) -> Vec<String> {
     (0..plan.design.points()).filter(|_| !plan.design.names.is_empty()).map(name).collect()
 }
 
-fn note(plan: &Plan, body: &Body, points: &[Summary]) -> String {
+fn note(plan: &Plan, body: &Body, points: &[Summary], shown: &[usize]) -> String {
     let mut note = match (plan.runs_a_point(), body) {
         (1, _) => "One seed".into(),
         (seeds, Body::Heat(..)) => format!("Means of {} seeds", grouped(seeds)),
@@ -183,5 +195,7 @@ fn note(plan: &Plan, body: &Body, points: &[Summary]) -> String {
     if let faults @ 1.. = points.iter().map(|point| point.faults).sum() {
         note += &format!("; {} left out", counted(faults, "fault"));
     }
-    note
+    let has_gaps =
+        |point: &Summary| shown.iter().any(|&figure| point.last[figure].count < point.runs - point.faults);
+    note + if points.iter().any(has_gaps) { "; some runs gave no number" } else { "" }
 }

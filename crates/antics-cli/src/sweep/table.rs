@@ -101,10 +101,11 @@ impl Table {
         };
         if resumes {
             table.read(plan, is_ours.is_some(), keep)?;
+            let (kept, all) = (grouped(table.runs), counted(plan.runs(), "run"));
+            let doubt =
+                if is_ours.is_some() { "" } else { "; only the last of those is checked against the model" };
             console::say(&format!(
-                "note: {name} has {} of {} already",
-                grouped(table.runs),
-                counted(plan.runs(), "run")
+                "note: {name} has {kept} of {all} already, not counting any that may be cut short{doubt}"
             ));
         }
         table.flush()?;

@@ -117,9 +117,14 @@ impl Program {
 
     /// The ticks in a duration that is written with its unit.
     pub fn duration(&self, text: &str) -> Option<i32> {
+        whole_ticks(self.exact_duration(text)?)
+    }
+
+    /// As [`Program::duration`], before it is rounded.
+    pub fn exact_duration(&self, text: &str) -> Option<f64> {
         let number = text.trim_end().trim_end_matches(char::is_alphabetic);
         let (ticks, per) = ticks_in(text[number.len()..].trim_end(), self.rate)?;
-        whole_ticks(float(number)? * ticks / per)
+        Some(float(number)? * ticks / per)
     }
 
     /// The words of a value, or a description of what was expected.
@@ -135,7 +140,9 @@ impl Program {
             (parts.len() == count).then(|| parts.concat())
         };
         let choice = |names: Vec<&str>| {
-            let bare = normalize(text.rsplit('.').next().unwrap_or(text));
+            let own = format!("{}.", self.type_name(ty));
+            let text = normalize(text);
+            let bare = text.strip_prefix(&own).unwrap_or(&text);
             let index = names.iter().position(|name| *name == bare);
             index.map(|index| vec![index as i32]).ok_or_else(|| format!("one of {}", names.join(", ")))
         };

@@ -40,7 +40,7 @@ pub fn draw(marks: &mut Marks, mut frame: Frame, [across, up]: [&Ruler; 2], rows
     frame.left += width_of(&sides) + 10.0;
     frame.right -= width_of(&ticks) + KEY_WIDTH + 20.0;
     label_side(marks, frame, (frame.left - 10.0, Anchor::End), &sides);
-    label_bottom(marks, frame, &centred(across));
+    label_bottom(marks, frame, &centred(across), 1);
 
     let (width, height) = (
         (frame.right - frame.left) / across.labels.len() as f64,

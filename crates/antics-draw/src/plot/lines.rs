@@ -1,13 +1,14 @@
 //! A panel of lines, each in the band of its intervals.
 
 use super::marks::{Anchor, Frame, Marks, Point};
-use super::scale::{Scale, label_bottom, label_side, width_of};
+use super::scale::{Scale, WIDEST_LABEL, label_bottom, label_side, width_of};
 use super::{MARGIN, ROW, Reading, Ruler};
 use crate::color::{FAINT_INK, INK, RULE, Rgb, STATES};
 use crate::font::Font;
 
 /// A line with more readings has no dots.
 const MOST_DOTS: usize = 40;
+const MOST_ROWS: f64 = 6.0;
 const SWATCH: f64 = 26.0;
 
 fn color(line: usize, lines: usize) -> Rgb {
@@ -37,7 +38,19 @@ pub fn legend(marks: &mut Marks, names: &[String], top: f64) -> f64 {
 pub fn draw(marks: &mut Marks, mut frame: Frame, across: &Ruler, lines: &[Vec<Reading>]) -> Frame {
     let ends =
         |&(mean, margin): &(f64, Option<f64>)| [mean - margin.unwrap_or(0.0), mean + margin.unwrap_or(0.0)];
-    let up = Scale::over(lines.iter().flatten().flatten().flat_map(ends)).rounded();
+    // An interval is cut off at zero where no mean is below that.
+    let readings = || lines.iter().flatten().flatten();
+    let floor = if readings().all(|(mean, _)| *mean >= 0.0) { 0.0 } else { f64::MIN };
+    let values = readings().flat_map(|reading| ends(reading).into_iter().chain([reading.0]));
+    let up = Scale::over(values.map(|value| value.max(floor))).rounded();
+    // Names cannot be guessed from their neighbours, so they take more rows.
+    let (widest, whole) =
+        (across.labels.iter().map(|label| Font::Plain.width(label)).max().unwrap_or(0), frame);
+    let room = 0.85 * (frame.right - frame.left) / across.labels.len() as f64;
+    let rows =
+        if across.numbers.is_some() { 1.0 } else { ((widest as f64).min(WIDEST_LABEL) + ROW / 2.0) / room };
+    let rows = rows.ceil().clamp(1.0, MOST_ROWS);
+    frame.bottom -= (rows - 1.0) * ROW;
     let ticks = up.ticks();
     frame.left += width_of(&ticks) + 10.0;
     let height = |share: f64| frame.bottom - share * (frame.bottom - frame.top);
@@ -58,7 +71,7 @@ pub fn draw(marks: &mut Marks, mut frame: Frame, across: &Ruler, lines: &[Vec<Re
             (shares.clone().collect(), shares.zip(across.labels.clone()).collect())
         }
     };
-    label_bottom(marks, frame, &labels);
+    label_bottom(marks, frame, &labels, rows as usize);
 
     for (line, readings) in lines.iter().enumerate() {
         let place = |(share, reading): (&f64, &Reading)| {
@@ -67,17 +80,21 @@ pub fn draw(marks: &mut Marks, mut frame: Frame, across: &Ruler, lines: &[Vec<Re
         };
         let places: Vec<Option<[Point; 3]>> = shares.iter().zip(readings).map(place).collect();
         // Values that are not numbers have nothing between them, and neither has a gap.
-        let stretches = places.chunk_by(|a, b| across.numbers.is_some() && a.is_some() && b.is_some());
+        // A mean of one value among others with intervals stands apart, lest it seem the surest.
+        let is_lone = |reading: &Reading| reading.is_some_and(|(_, margin)| margin.is_none());
+        let places = Vec::from_iter(places.into_iter().zip(readings.iter().map(is_lone)));
+        let stretches =
+            places.chunk_by(|a, b| across.numbers.is_some() && a.0.is_some() && b.0.is_some() && a.1 == b.1);
         stretches.for_each(|stretch| {
             draw_stretch(
                 marks,
-                &Vec::from_iter(stretch.iter().flatten()),
+                &Vec::from_iter(stretch.iter().flat_map(|(place, _)| place)),
                 color(line, lines.len()),
                 places.len() <= MOST_DOTS,
             )
         });
     }
-    frame
+    Frame { bottom: whole.bottom, ..frame }
 }
 
 /// Each place is the bottom of an interval, its mean and its top.

@@ -34,7 +34,7 @@ impl Scale {
             values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         match (low, high) {
             _ if low > high => Scale { low: 0.0, high: 1.0 },
-            _ if high - low <= (high.abs() * 1e-9).max(1e-300) => {
+            _ if high - low <= (high.abs() * 1e-13).max(1e-300) => {
                 Scale { low: low - (low.abs() / 10.0).max(0.5), high: high + (high.abs() / 10.0).max(0.5) }
             }
             _ => Scale { low, high },
@@ -67,7 +67,7 @@ impl Scale {
     pub fn ticks(self) -> Vec<(f64, String)> {
         let step = self.step();
         let steps = (self.low / step - 1e-9).ceil() as i64..=(self.high / step + 1e-9).floor() as i64;
-        steps.map(|steps| steps as f64 * step).map(|value| (self.share(value), figure(value, 11))).collect()
+        steps.map(|steps| steps as f64 * step).map(|value| (self.share(value), figure(value, 15))).collect()
     }
 }
 
@@ -81,13 +81,16 @@ fn thinned(labels: &[(f64, String)], room: f64, length: f64) -> impl Iterator<It
     labels.iter().step_by(((room / gap).ceil() as usize).max(1))
 }
 
-pub fn label_bottom(marks: &mut Marks, frame: Frame, labels: &[(f64, String)]) {
+/// They take turns in so many rows.
+pub fn label_bottom(marks: &mut Marks, frame: Frame, labels: &[(f64, String)], rows: usize) {
     let length = frame.right - frame.left;
-    for (share, label) in thinned(labels, width_of(labels) + ROW / 2.0, length) {
+    for (index, (share, label)) in
+        thinned(labels, (width_of(labels) + ROW / 2.0) / rows as f64, length).enumerate()
+    {
         let x = frame.left + share * length;
         marks.line(vec![[x, frame.bottom], [x, frame.bottom + 5.0]], FAINT_INK, 1.0);
         marks.fitted(
-            [x, frame.bottom + 0.75 * ROW],
+            [x, frame.bottom + (0.75 + (index % rows) as f64) * ROW],
             label,
             WIDEST_LABEL,
             (Font::Plain, FAINT_INK, Anchor::Middle),
