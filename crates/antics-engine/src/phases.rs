@@ -311,7 +311,7 @@ fn empty_outboxes(program: &Program, data: &mut Data, harvest: &mut Harvest, rep
             young.clear();
             outbox.young = young;
         }
-        take_notes(program, common, (id, chunk), (&mut outbox.notes, &mut harvest.order), reports);
+        take_notes(program, common, (id, chunk), &mut outbox.notes, &mut harvest.order, reports);
         outbox.notes.clear();
         harvest.errands.collect((id, common.keys[id.index()]), index, chunk, &mut outbox);
         harvest.spares.push(outbox);
@@ -323,7 +323,8 @@ fn take_notes(
     program: &Program,
     common: &mut Common,
     (machine, chunk): (MachineId, &mut Chunk),
-    (notes, order): (&mut Vec<(usize, Note)>, &mut Vec<(usize, usize)>),
+    notes: &mut Vec<(usize, Note)>,
+    order: &mut Vec<(usize, usize)>,
     reports: &mut Vec<Report>,
 ) {
     // Notes are large, so only their places are sorted.

@@ -309,13 +309,7 @@ impl<'k, 'r, const WORDS: usize> Kernels<'k, 'r, WORDS> {
                 let off = chosen.off_grid(&common.grid, cells);
                 let on = Chosen::<S, WORDS, N>::new(simd, chosen.lanes & !off);
                 match class {
-                    Class::Int => on.read_field(
-                        int(0),
-                        cells,
-                        field,
-                        #[inline(always)]
-                        |value| Plane::whole(value),
-                    ),
+                    Class::Int => on.read_field(int(0), cells, field, Plane::whole),
                     Class::Float => on.read_field(
                         float(0),
                         cells,
