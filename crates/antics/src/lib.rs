@@ -59,6 +59,8 @@ pub use message::Message;
 pub use model::Model;
 pub use out::Out;
 pub use recording::Recording;
+#[doc(hidden)]
+pub use sim::inner;
 pub use sim::{Sim, Snapshot};
 pub use value::Value;
 pub use why::{Finding, Why};

@@ -2,6 +2,9 @@
 //! `past` and `record` carry it to another day, another model, an earlier tick and another machine.
 
 mod give;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod inner;
 mod past;
 mod read;
 mod record;

@@ -1,0 +1,40 @@
+"""State machines for game characters, written as plain text: load a model, start sims of it, and sweep it."""
+
+from ._data import (
+    Abort,
+    AnticsError,
+    Broken,
+    Command,
+    Declaration,
+    Fault,
+    Look,
+    Message,
+    Out,
+    Print,
+    Start,
+    Transition,
+)
+from ._native import Model, Sim, Snapshot, __version__, compile, load
+from ._sweep import sweep
+
+__all__ = [
+    "Abort",
+    "AnticsError",
+    "Broken",
+    "Command",
+    "Declaration",
+    "Fault",
+    "Look",
+    "Message",
+    "Model",
+    "Out",
+    "Print",
+    "Sim",
+    "Snapshot",
+    "Start",
+    "Transition",
+    "__version__",
+    "compile",
+    "load",
+    "sweep",
+]
