@@ -73,10 +73,12 @@ class Ant(CellAgent):
 class Colony(Model[Ant, Any]):
     def __init__(self, seed: int, params: dict[str, int]) -> None:
         super().__init__(rng=seed)
-        side, self.max_ants, self.deliveries = params["width"], params["max_ants"], 0
-        self.grid = OrthogonalMooreGrid((side, side), random=self.random, cell_klass=Patch)
+        width, height = params["width"], params["height"]
+        self.max_ants, self.deliveries = params["max_ants"], 0
+        self.grid = OrthogonalMooreGrid((width, height), random=self.random, cell_klass=Patch)
         for cell in self.grid:
-            if 0 in cell.coordinate or side - 1 in cell.coordinate:
+            x, y = cell.coordinate
+            if x in (0, width - 1) or y in (0, height - 1):
                 cell.tile = Tile.WALL
         for _ in range(params["nests"]):
             Ant.create_agents(self, params["first_ants"], self.place(Tile.NEST))
