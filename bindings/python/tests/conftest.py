@@ -1,5 +1,5 @@
-import io
 import os
+import signal
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +13,12 @@ import antics
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _hearing_ctrl_c() -> None:
+    # A shell has its background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
@@ -45,7 +51,7 @@ def cli() -> Callable[..., str]:
 def cli_sweep(cli: Callable[..., str]) -> Callable[..., pd.DataFrame]:
     def run(*words: str) -> pd.DataFrame:
         cli("sweep", *words, "-o", "rows.csv")
-        return pd.read_csv(io.BytesIO(Path("rows.csv").read_bytes()), float_precision="round_trip")
+        return pd.read_csv("rows.csv", float_precision="round_trip")
 
     return run
 

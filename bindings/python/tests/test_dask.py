@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -69,14 +70,27 @@ def test_a_model_travels_with_its_files_and_is_compiled_once_a_worker(client: Cl
 
 
 def test_a_fault_in_one_batch_gives_all_rows_its_columns(client: Client) -> None:
-    model = antics.compile("param n = 1\nmetric part = 6 / n")
+    model = antics.compile("param n = 1; world {}\nmetric part = 6 / n")
     rows = antics.sweep(model, {"n": [2, 0, 3]}, seeds=1, client=client)
     assert_frame_equal(rows, antics.sweep(model, {"n": [2, 0, 3]}, seeds=1))
     assert rows.fault.notna().tolist() == [False, True, False]
 
 
+def test_ctrl_c_takes_the_sweep_off_the_cluster(client: Client) -> None:
+    def interrupt() -> None:
+        wait_until(lambda: batches_done(client))
+        os.kill(os.getpid(), signal.SIGINT)
+
+    wait_until(lambda: not batches_done(client))
+    with ThreadPoolExecutor(1) as pool, pytest.raises(KeyboardInterrupt) as kept:
+        pool.submit(interrupt)
+        antics.sweep("colony", seeds=2_000_000, ticks=50, client=client)
+    wait_until(lambda: not batches_done(client) and not any(client.processing().values()))
+    assert kept.traceback
+
+
 def test_no_run_is_lost_or_repeated_when_a_worker_is_killed(client: Client, colony: antics.Model) -> None:
-    options: dict[str, Any] = {"params": {"poisons": [0, 4]}, "seeds": 1200}
+    options: dict[str, Any] = {"params": {"poisons": [0, 4]}, "seeds": 3000}
     pids = client.run(os.getpid)
     wait_until(lambda: not batches_done(client))
     with ThreadPoolExecutor(1) as pool:

@@ -123,7 +123,7 @@ def test_text_compiles_with_its_files_and_so_does_a_chart() -> None:
 
 def test_prints_faults_and_broken_promises_come_out() -> None:
     sim = antics.compile("""
-        machine M { var n = 1; tick { n -= 1; print("hello"); n = 1 / n } }
+        machine M { var n = 1; tick { n -= 1; print("hello"); n = 1 % n } }
         always "nobody": count(M) == 0""").start()
     sim.spawn("M")
     outs = {type(out): out for out in sim.step()}
@@ -131,4 +131,4 @@ def test_prints_faults_and_broken_promises_come_out() -> None:
     fault = outs[antics.Fault]
     assert isinstance(fault, antics.Fault)
     assert (fault.agent, fault.message.line) == ("M#0", 2)
-    assert "n = 1 / n" in str(fault.message)
+    assert "n = 1 % n" in str(fault.message)

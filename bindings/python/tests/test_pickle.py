@@ -9,7 +9,7 @@ import antics
 
 
 def test_a_model_pickles_with_its_files_and_params(burrow: Path) -> None:
-    model = antics.load(burrow).with_param("moles", 5).with_param("pause", "2s").with_strict(True)
+    model = antics.load(burrow).with_param("moles", 5).with_param("pause", "2s")
     shutil.rmtree(burrow.parent)
     again = pickle.loads(pickle.dumps(model))
     assert (again.files(), again.warnings(), len(again.files())) == (model.files(), [], 4)
@@ -17,8 +17,13 @@ def test_a_model_pickles_with_its_files_and_params(burrow: Path) -> None:
     assert sims[0].run(100).equals(sims[1].run(100))
     assert (sims[0].state_hash(), sims[0].picture()) == (sims[1].state_hash(), sims[1].picture())
     assert (len(sims[1].agents("Mole")), sims[1].metrics()["paused"]) == (5, 120)
+
+
+def test_a_model_stays_strict() -> None:
+    sim = antics.compile("machine Cat { state Nap }").start()
+    sim.spawn("Cat")
     with pytest.raises(antics.AnticsError) as raised:
-        antics.load("colony").start().reload(again)
+        sim.reload(pickle.loads(pickle.dumps(antics.compile("machine Cat { state Roam }").with_strict(True))))
     assert raised.value.kind == "strict"
 
 
@@ -26,7 +31,7 @@ def test_a_param_of_each_type_survives() -> None:
     model = antics.compile("""
         enum Job { dig, haul }
         param share = 0.0; param word = ""; param job = Job.dig; param spot = cell(0, 0); param way = vec2(0, 0)
-        param is_on = false""")
+        param is_on = false; world {}""")
     params = {
         "share": 0.1 + 0.2,
         "word": ' "a, b" ',

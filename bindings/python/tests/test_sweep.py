@@ -75,7 +75,7 @@ def test_params_of_every_type_are_swept_or_fixed() -> None:
     model = antics.compile("""
         enum Job { dig, haul }
         param job = Job.dig; param spot = cell(0, 0); param pause = 1s; param word = ""; param share = 0.0
-        param is_on = false
+        param is_on = false; world {}
         metric at = spot
         metric said = word""")
     swept = {"job": ("dig", "haul"), "pause": ["1s", 5], "share": np.linspace(0, 1, 2), "is_on": [True]}

@@ -30,8 +30,6 @@ def ctrl_c_after(seconds: float) -> Iterator[list[float]]:
         sent.append(time.monotonic())
         signal.raise_signal(signal.SIGINT)
 
-    # A shell has its background jobs ignore the signal.
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(seconds, send)
     timer.start()
     try:
@@ -39,7 +37,6 @@ def ctrl_c_after(seconds: float) -> Iterator[list[float]]:
     finally:
         timer.cancel()
         timer.join()
-        signal.signal(signal.SIGINT, earlier)
 
 
 @pytest.mark.parametrize("work", LONG_WORK)
