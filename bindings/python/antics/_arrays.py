@@ -40,7 +40,7 @@ def array(column: Column, may_lack: bool) -> NDArray[Any]:
 
 def _joined(parts: Sequence[Column]) -> NDArray[Any]:
     """With the type that pandas would give it, had it been read from CSV."""
-    values = np.concatenate([part.values for part in parts])
+    values: NDArray[Any] = np.concatenate([part.values for part in parts])
     missing = np.concatenate([part.missing for part in parts])
     if values.dtype.kind in "iuf" and missing.any():
         return np.where(missing, np.nan, values)

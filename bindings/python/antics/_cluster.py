@@ -57,7 +57,8 @@ def run_on(client: Client, request: Request, plan: Plan, threads: int) -> list[l
         threads=threads,
     )
     try:
-        return list(client.gather(futures))
+        # An interrupted `gather` would log an error for each future.
+        return [future.result() for future in futures]
     except BaseException:
         # A notebook keeps the traceback, and with it the futures, so the cluster would go on.
         client.cancel([*futures, pickled])
