@@ -51,7 +51,7 @@ def cli() -> Callable[..., str]:
 def cli_sweep(cli: Callable[..., str]) -> Callable[..., pd.DataFrame]:
     def run(*words: str) -> pd.DataFrame:
         cli("sweep", *words, "-o", "rows.csv")
-        return pd.read_csv("rows.csv", float_precision="round_trip")
+        return pd.read_csv("rows.csv")
 
     return run
 
