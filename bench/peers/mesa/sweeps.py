@@ -1,5 +1,6 @@
 """Times the default colony by `antics.sweep` and by Mesa's `batch_run`, each on two cores."""
 
+import os
 from collections.abc import Callable
 from statistics import median
 from time import perf_counter
@@ -42,22 +43,30 @@ def by_mesa() -> Any:
     return DataFrame(batch_run(Measured, params, CORES, max_steps=TICKS, display_progress=False, rng=seeds))
 
 
+def cpu_seconds() -> float:
+    """With that of the processes that have ended. Other work on the machine changes it less than the clock."""
+    return sum(os.times()[:4])
+
+
 def main() -> None:
     contenders: dict[str, Callable[[], Any]] = {"antics.sweep": by_antics, "Mesa batch_run": by_mesa}
     rates: dict[str, list[float]] = {name: [] for name in contenders}
+    costs: dict[str, list[float]] = {name: [] for name in contenders}
     tables = {}
     # In turns, so that a busy spell falls on both.
     for _ in range(ROUNDS):
         for name, sweep in contenders.items():
-            began = perf_counter()
+            began, used = perf_counter(), cpu_seconds()
             tables[name] = sweep()
             rates[name].append(len(tables[name]) / (perf_counter() - began))
+            costs[name].append(1000 * (cpu_seconds() - used) / len(tables[name]))
 
-    print("| | Runs | Runs a second: median (least to most) | Ants | Deliveries |\n|---|---|---|---|---|")
+    print("| | Runs | Runs a second: median (least to most) | CPU ms a run | Ants | Deliveries |")
+    print("|---" * 6 + "|")
     for name, rows in tables.items():
         rate = f"{median(rates[name]):,.1f} ({min(rates[name]):,.1f} to {max(rates[name]):,.1f})"
         means = [f"{rows[it].mean():.1f} ± {1.96 * rows[it].sem():.1f}" for it in ("ants", "deliveries")]
-        print("|", " | ".join([name, f"{len(rows):,}", rate, *means]), "|")
+        print("|", " | ".join([name, f"{len(rows):,}", rate, f"{median(costs[name]):.2f}", *means]), "|")
     ours, theirs = map(median, rates.values())
     print(f"\nAntics makes {ours / theirs:.0f} times as many runs a second.")
 
