@@ -21,8 +21,8 @@ pub trait Oracle: Send + Sync {
 /// Two agents of a sketch with the same words have the same futures, whatever the tick.
 pub struct Likeness {
     pub words: Vec<i32>,
-    /// How many copies there are, at most, of one event among those that a `committed` block has held back.
-    pub most_held: usize,
+    /// How many events `committed` blocks have held back, or how deep pushes nest, whichever is more.
+    pub backlog: usize,
 }
 
 fn left(deadline: i32, now: i32) -> i32 {
@@ -31,7 +31,7 @@ fn left(deadline: i32, now: i32) -> i32 {
 
 impl Likeness {
     pub(crate) fn of(machine: &Machine, chunk: &Chunk, row: usize, now: i32) -> Likeness {
-        let mut likeness = Likeness { words: Vec::with_capacity(32), most_held: 0 };
+        let mut likeness = Likeness { words: Vec::with_capacity(32), backlog: 0 };
         likeness.words.extend(machine.regions.iter().map(|&leaf| chunk.column(leaf)[row]));
         let (is_active, mut values) = (|state| chunk.is_in(row, machine, state), Vec::with_capacity(32));
         let kept = machine
@@ -47,10 +47,9 @@ impl Likeness {
             for (rules, letter) in &aside.held {
                 likeness.words.extend(rules.iter().map(|rule| rule.0 as i32).chain([-2]));
                 likeness.letter(letter);
-                let copies = aside.held.iter().filter(|(_, other)| other.event == letter.event);
-                likeness.most_held = likeness.most_held.max(copies.count());
             }
             aside.frames.iter().for_each(|frame| likeness.frame(machine, frame));
+            likeness.backlog = aside.frames.iter().map(Frame::depth).fold(aside.held.len(), usize::max);
         }
         likeness
     }

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 
+use antics_compile::Span;
 use antics_compile::program::{AgentId, EventId, Machine, MachineId, Program, Role, StateId, Type, Value};
-use antics_compile::sketch::{Question, Sketch, is_followed};
+use antics_compile::sketch::{Birth, Question, Sketch, is_followed};
 use antics_engine::{Agent, Sim, Snapshot};
 
 use crate::host::{self, Act};
 use crate::tape::{Pick, Tape};
 
-/// A `committed` block could hold back any number of one event. The search sends no more once it holds so many.
-pub const MOST_HELD: usize = 2;
+/// Events could be held back, and pushes nest, all but without end. The search goes no further than so many.
+pub const MOST_BACKLOG: usize = 3;
 /// Each of these takes memory, so the budget allows one for so many ticks.
 const TICKS_A_NODE: u64 = 8;
 const AGENT: AgentId = AgentId { machine: Sketch::MACHINE, number: 0 };
@@ -30,8 +31,9 @@ impl Outline {
             .variables
             .iter()
             .filter(|kept| kept.role == Role::Declared && is_followed(&kept.ty) && agent.is_in(kept.state));
-        let own =
-            kept.filter_map(|kept| agent.machine().variables.iter().find(|own| own.about == kept.about));
+        let own = kept.filter_map(|kept| {
+            agent.machine().variables.iter().find(|own| (own.about, own.state) == (kept.about, kept.state))
+        });
         Outline {
             leaves: agent.leaves().collect(),
             values: own.map(|variable| agent.value(variable).to_string()).collect(),
@@ -40,8 +42,10 @@ impl Outline {
 }
 
 /// One tick, or a birth.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Turn {
+    /// For a birth in the middle of a tick: the code that would bring it about.
+    pub spawn: Option<Span>,
     pub acts: Vec<Act>,
     pub picks: Vec<Pick>,
 }
@@ -58,7 +62,7 @@ pub struct Node {
     /// An index into the graph's outlines.
     pub outline: usize,
     pub edges: Vec<Edge>,
-    /// Whether all its edges are known, and whether some have been left out for [`MOST_HELD`].
+    /// Whether all its edges are known, and whether some have been left out for [`MOST_BACKLOG`].
     pub is_explored: bool,
     pub is_capped: bool,
     /// The quickest way here, and of those the one that asks the least: its last turn and where that starts.
@@ -127,7 +131,10 @@ impl Graph {
 
     pub fn is_leaning(&self, pick: &Pick) -> bool {
         use Question::*;
-        !matches!(self.sketch.sites[pick.site].asks, Param(_) | Argument(_) | Input { .. } | Chance)
+        !matches!(
+            self.sketch.sites[pick.site].asks,
+            Param(_) | Argument(_) | Input { .. } | Chance | Wins { by_luck: true }
+        )
     }
 }
 
@@ -164,15 +171,8 @@ impl Search<'_> {
     /// Gives `None` if the budget runs out, as the others do.
     fn run(&mut self) -> Option<()> {
         let empty = self.sim.snapshot();
-        self.tape.load(&[], true);
-        loop {
-            self.begin(&empty)?;
-            if self.sim.spawn(Sketch::MACHINE, &[], None).is_ok() {
-                self.arrive(None, &[]);
-            }
-            if !self.tape.wind(0) {
-                break;
-            }
+        for birth in [None].into_iter().chain(self.graph.sketch.births.clone().into_iter().map(Some)) {
+            self.give_birth(&empty, birth)?;
         }
         while let Some((node, snapshot)) = self.queue.pop_front() {
             self.begin(&snapshot)?;
@@ -196,8 +196,34 @@ impl Search<'_> {
         Some(())
     }
 
+    fn give_birth(&mut self, empty: &Snapshot, birth: Option<(Birth, Span)>) -> Option<()> {
+        let (first, birth, place) =
+            (self.graph.nodes.len(), birth.map(|birth| birth.0), birth.map(|birth| birth.1));
+        self.tape.load(&[], true);
+        self.tape.reel().spawns = birth == Some(Birth::BeforeDecide);
+        loop {
+            self.begin(empty)?;
+            match birth {
+                None => _ = self.sim.spawn(Sketch::MACHINE, &[], None),
+                Some(Birth::BeforeDecide) => {}
+                Some(Birth::BeforeAct) => _ = self.sim.spawn(Sketch::PARENT, &[], None),
+            }
+            birth.into_iter().for_each(|_| self.sim.tick());
+            self.arrive(None, &[]);
+            if !self.tape.wind(0) {
+                self.graph.nodes[first..].iter_mut().for_each(|node| node.turn.spawn = place);
+                return Some(());
+            }
+        }
+    }
+
+    /// A tick with many choices, and each set of them that is kept, counts for more.
     fn begin(&mut self, snapshot: &Snapshot) -> Option<()> {
-        self.left = self.left.checked_sub(1).filter(|_| (self.graph.nodes.len() as u64) < self.most_nodes)?;
+        let (cost, kept) = (
+            1 + self.tape.reel().picks.len() as u64 / 16,
+            self.graph.nodes.len() + self.graph.leanings.len(),
+        );
+        self.left = self.left.checked_sub(cost).filter(|_| (kept as u64) < self.most_nodes)?;
         self.sim.restore(snapshot).ok()
     }
 
@@ -208,7 +234,7 @@ impl Search<'_> {
     /// Tries ever longer rows of events in one tick, until none leads anywhere new.
     fn expand(&mut self, node: usize, snapshot: &Snapshot, answers: Vec<Act>) -> Option<()> {
         let mut seen: HashMap<Halfway, Vec<BTreeSet<Pick>>> = HashMap::new();
-        let mut rows = VecDeque::from([Turn { acts: answers, picks: Vec::new() }]);
+        let mut rows = VecDeque::from([Turn { spawn: None, acts: answers, picks: Vec::new() }]);
         let mut is_first = true;
         while let Some(row) = rows.pop_front() {
             if std::mem::take(&mut is_first) {
@@ -218,7 +244,11 @@ impl Search<'_> {
                 let mut longer = row.clone();
                 longer.acts.push(self.letters[letter].clone());
                 let new = self.try_row(node, snapshot, &longer, &mut seen)?;
-                rows.extend(new.into_iter().map(|picks| Turn { acts: longer.acts.clone(), picks }));
+                rows.extend(new.into_iter().map(|picks| Turn {
+                    spawn: None,
+                    acts: longer.acts.clone(),
+                    picks,
+                }));
             }
         }
         Some(())
@@ -250,8 +280,8 @@ impl Search<'_> {
                 let mut inputs = Vec::from_iter(picks.iter().copied().filter(is_input));
                 inputs.sort_unstable();
                 let earlier = seen.entry((likeness.words, inputs)).or_default();
-                self.graph.nodes[node].is_capped |= likeness.most_held > MOST_HELD;
-                is_old = likeness.most_held > MOST_HELD
+                self.graph.nodes[node].is_capped |= likeness.backlog > MOST_BACKLOG;
+                is_old = likeness.backlog > MOST_BACKLOG
                     || earlier.iter().any(|earlier| earlier.is_subset(&leaning));
                 if is_old {
                     reel.picks.truncate(made);
@@ -270,14 +300,14 @@ impl Search<'_> {
         }
     }
 
-    /// Notes what the sim has come to. A run ends with a despawn, and one that faults is left out.
+    /// Notes what the sim has come to. A run ends with a despawn or a fault.
     fn arrive(&mut self, parent: Option<usize>, acts: &[Act]) {
         let Some((agent, likeness)) =
             self.sim.agent(AGENT).filter(|agent| !agent.is_stopped()).zip(self.sim.likeness(AGENT))
         else {
             return;
         };
-        if let Some(parent) = parent.filter(|_| likeness.most_held > MOST_HELD) {
+        if let Some(parent) = parent.filter(|_| likeness.backlog > MOST_BACKLOG) {
             return self.graph.nodes[parent].is_capped = true;
         }
         let (reel, before) = (self.tape.reel(), parent.map(|parent| self.graph.nodes[parent].cost));
@@ -286,7 +316,7 @@ impl Search<'_> {
         let graph = &mut self.graph;
         let asked = acts.len() + reel.picks.iter().filter(|pick| pick.value > 0).count();
         let cost = before.map_or((0, asked), |(ticks, earlier)| (ticks + 1, earlier + asked));
-        let turn = || Turn { acts: acts.to_vec(), picks: reel.picks.clone() };
+        let turn = || Turn { spawn: None, acts: acts.to_vec(), picks: reel.picks.clone() };
         let id = *self.ids.entry(likeness.words).or_insert_with(|| {
             let outline = *self.outlines.entry(Outline::of(agent, self.real)).or_insert_with_key(|outline| {
                 graph.outlines.push(outline.clone());

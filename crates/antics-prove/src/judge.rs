@@ -78,7 +78,7 @@ pub fn judge(graph: &Graph, claim: &Claim) -> Finding {
         }
     };
     if let Some(node) = all().filter(|&node| is_broken[node]).min_by_key(|&node| graph.cost(node)) {
-        let mut is_sure = vec![graph.is_whole; graph.outlines.len()];
+        let mut is_sure = vec![graph.is_whole && graph.sketch.gaps.is_empty(); graph.outlines.len()];
         all().for_each(|node| is_sure[graph.nodes[node].outline] &= is_broken[node]);
         let outlines = graph
             .outlines

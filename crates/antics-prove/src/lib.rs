@@ -131,7 +131,11 @@ impl<'a> Prover<'a> {
                 let confirmed = runs.iter().find_map(|run| {
                     let (test, ticks) =
                         (script::confirmed(program, proof, run, self.extend)?, run.turns.len());
-                    Some(Verdict::Refuted { test, ticks, is_shortest: ticks == least })
+                    Some(Verdict::Refuted {
+                        test,
+                        ticks,
+                        is_shortest: ticks == least && sketch.gaps.is_empty(),
+                    })
                 });
                 confirmed.unwrap_or_else(|| words::unconfirmed(program, graph, proof, broken.node))
             }

@@ -119,6 +119,10 @@ impl Writer<'_> {
     fn test(&self, run: &Run) -> Option<String> {
         let (agent, machine) = (self.name(self.agent), self.program.machine(self.proof.machine));
         let mut lines = run.before.iter().map(|act| self.act(act, 0)).collect::<Option<Vec<_>>>()?;
+        lines.splice(
+            ..0,
+            (run.delay > 0).then(|| format!("run {} ticks  # for other random draws", run.delay)),
+        );
         lines.push(format!("let {agent} = spawn {}", self.call(&machine.name, &run.arguments)?));
         for stretch in run.turns.chunk_by(|_, next| next.is_empty()) {
             for (index, act) in stretch[0].iter().enumerate() {

@@ -20,6 +20,9 @@ pub struct Reel {
     pub halfway: Option<(Likeness, usize)>,
     /// How many had been made when its states were settled.
     pub settled: Option<usize>,
+    /// Whether the world is to spawn the agent.
+    pub spawns: bool,
+    has_winner: bool,
     played: usize,
     /// The site of each pass that a loop has begun in this tick.
     passes: Vec<usize>,
@@ -74,6 +77,9 @@ impl Oracle for Tape {
                 return 0;
             }
             Question::Pass(_) => reel.passes.push(site),
+            Question::Birth => return reel.spawns.into(),
+            Question::Wins { .. } if count == 1 => reel.has_winner = false,
+            Question::Wins { .. } if reel.has_winner => return 0,
             Question::Settled => reel.settled = Some(reel.played),
             _ => {}
         }
@@ -84,7 +90,9 @@ impl Oracle for Tape {
             reel.picks.push(Pick { site, value: 0, count });
         }
         reel.played += 1;
-        reel.picks[reel.played - 1].value
+        let value = reel.picks[reel.played - 1].value;
+        reel.has_winner |= matches!(asks, Question::Wins { .. }) && value == 1;
+        value
     }
 
     fn halfway(&self, likeness: Likeness) {

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
-use antics_compile::program::{AgentId, MachineId, Program, Role, StateId, Value};
+use antics_compile::program::{AgentId, MachineId, Op, Program, Role, StateId, Value};
 use antics_compile::sketch::{Question, is_followed};
 use antics_engine::{Options, Sim};
 
@@ -13,12 +13,15 @@ use crate::judge::Broken;
 
 /// For so many ticks, an agent may be left to itself.
 const PATIENCE: usize = 100_000;
+const MOST_DELAY: u32 = 200;
 /// How many snapshots a search keeps, at most.
 const MOST_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Default)]
 pub struct Run {
     pub params: Vec<(String, Value)>,
+    /// How many ticks pass before all else, so that the agent's draws come out otherwise.
+    pub delay: u32,
     /// What is set before the agent is spawned, and with what it is.
     pub before: Vec<Act>,
     pub arguments: Vec<Value>,
@@ -45,7 +48,14 @@ pub fn find(
 ) -> Vec<Run> {
     let (hunt, path) = (Hunt { program, machine, graph, broken }, graph.path(broken.node));
     let Some(start) = hunt.start(path[0]) else { return Vec::new() };
-    let followed = hunt.follow(start.clone(), &path, budget);
+    let delayed = |delay| hunt.follow(Run { delay, ..start.clone() }, &path, 0);
+    let draws = program
+        .routines
+        .iter()
+        .flat_map(|routine| &routine.code)
+        .any(|line| matches!(line.op, Op::Draw | Op::Roll));
+    let delays = if draws { MOST_DELAY.min((budget / (path.len() as u64 + 100)) as u32) } else { 0 };
+    let followed = (0..=delays).find_map(delayed).or_else(|| hunt.follow(start.clone(), &path, budget));
     let limit = followed.as_ref().map_or(usize::MAX, |run| run.turns.len());
     let searched = if limit >= path.len() { hunt.search(start, limit, budget) } else { None };
     searched.into_iter().chain(followed).collect()
@@ -124,6 +134,7 @@ impl Hunt<'_> {
             Options::default(),
         )
         .ok()?;
+        (0..run.delay).for_each(|_| sim.tick());
         host::perform(&mut sim, AgentId::WORLD, &run.before).ok()?;
         let agent = sim.spawn(self.machine, &run.arguments, None).ok()?;
         Some((sim, agent))
@@ -165,7 +176,8 @@ impl Hunt<'_> {
         let is_exact = self.broken.is_certain
             && self.graph.sketch.own_sends.is_empty()
             && self.graph.sketch.gaps.is_empty()
-            && path.iter().flat_map(|turn| &turn.picks).all(|pick| is_hosts(pick.site));
+            && path.iter().flat_map(|turn| &turn.picks).all(|pick| is_hosts(pick.site))
+            && path[0].spawn.is_none();
         let patience = PATIENCE.min(budget as usize / sim.population().max(1) as usize);
         for tick in 1..=path.len() + patience {
             if let Some(leaves) = self.breach(&sim, agent, is_exact && tick == path.len()) {

@@ -6,7 +6,7 @@ use antics_compile::program::{Claim, Program, Proof};
 use antics_compile::sketch::{Question, Sketch};
 use antics_compile::{Span, on_one_line};
 
-use crate::graph::{Graph, MOST_HELD};
+use crate::graph::{Graph, MOST_BACKLOG};
 use crate::tape::Pick;
 use crate::{Reason, Verdict, host};
 
@@ -21,7 +21,7 @@ fn reason(program: &Program, sketch: &Sketch, pick: &Pick) -> Reason {
         Question::Time => {
             format!("`{code}` can {}", either("last as long as is needed", "be over when that is needed"))
         }
-        Question::Wins => format!("the score `{code}` can {}", either("lose", "win")),
+        Question::Wins { .. } => format!("the score `{code}` can {}", either("lose", "win")),
         Question::Slot => format!("`{code}` can find {} slot free", either("no", "a")),
         Question::Walk => format!("`{code}` can {}", either("fail", "arrive")),
         Question::Pass(_) => format!("`{code}` can have {} item", either("no further", "another")),
@@ -41,7 +41,8 @@ pub fn assumptions(program: &Program, graph: &Graph, proof: &Proof, leans: &[Pic
         all.extend(graph.sketch.own_sends.iter().map(harmless));
     }
     if graph.nodes.iter().any(|node| node.is_capped) {
-        let text = format!("no `committed` block holds back more than {MOST_HELD} of one event");
+        let text =
+            format!("no more than {MOST_BACKLOG} events are held back at once, and pushes nest no deeper");
         all.insert(Reason { span: proof.span, text });
     }
     all.into_iter().collect()
@@ -52,7 +53,12 @@ pub fn unconfirmed(program: &Program, graph: &Graph, proof: &Proof, node: usize)
     let picks = graph.path(node).into_iter().flat_map(|turn| &turn.picks);
     let picks =
         picks.filter(|pick| graph.is_leaning(pick) || graph.sketch.sites[pick.site].asks == Question::Chance);
-    let reasons: BTreeSet<Reason> = picks.map(|pick| reason(program, &graph.sketch, pick)).collect();
+    let mut reasons: BTreeSet<Reason> = picks.map(|pick| reason(program, &graph.sketch, pick)).collect();
+    let birth =
+        graph.path(node)[0].spawn.map(|span| (span, "an agent is spawned here, in the middle of a tick"));
+    reasons.extend(
+        graph.sketch.gaps.iter().copied().chain(birth).map(|(span, text)| Reason { span, text: text.into() }),
+    );
     let machine = program.machine(proof.machine);
     let leaves = Vec::from_iter(
         graph.outlines[graph.nodes[node].outline].leaves.iter().map(|&leaf| machine.short_name(leaf)),

@@ -33,7 +33,13 @@ pub(super) fn break_unless(condition: Expr) -> Expr {
 impl Sketcher<'_> {
     /// A copy of a number, or a range of them, that follows from the model's text alone.
     pub(super) fn constant(&self, real: &Expr) -> Option<Expr> {
-        let copy = |part: &Expr| self.constant(part).map(Box::new);
+        // Constants that are made of constants could double in size with each.
+        self.constant_within(real, &mut 200)
+    }
+
+    fn constant_within(&self, real: &Expr, room: &mut u32) -> Option<Expr> {
+        *room = room.checked_sub(1)?;
+        let mut copy = |part: &Expr| self.constant_within(part, room).map(Box::new);
         let kind = match &real.kind {
             ExprKind::Range(Range { low, high, inclusive }) => {
                 ExprKind::Range(Range { low: copy(low)?, high: copy(high)?, inclusive: *inclusive })
@@ -44,12 +50,7 @@ impl Sketcher<'_> {
             ExprKind::Convert(from) => ExprKind::Convert(copy(from)?),
             ExprKind::Arithmetic(op, a, b) => ExprKind::Arithmetic(*op, copy(a)?, copy(b)?),
             ExprKind::Variable(_, id) if self.definition(*id).sort == Sort::Constant => {
-                // Constants that are made of constants could double in size with each.
-                let value = self.definition(*id).value.as_ref()?;
-                let is_small = parts(value)
-                    .iter()
-                    .all(|part| parts(part).is_empty() && !matches!(part.kind, ExprKind::Variable(..)));
-                return self.constant(Some(value).filter(|_| is_small)?);
+                return copy(self.definition(*id).value.as_ref()?).map(|value| *value);
             }
             _ => return None,
         };
@@ -121,11 +122,7 @@ impl Sketcher<'_> {
         let own =
             |s: &mut Self| expr(ExprKind::Variable(Owner::This, s.variable(id)), real.ty.clone(), real.span);
         match real.sort {
-            Sort::Constant => {
-                let value = real.value.as_ref()?;
-                let ExprKind::Int(word) = value.kind else { return None };
-                Some(int(word, real.ty.clone(), value.span))
-            }
+            Sort::Constant | Sort::Param => Some(own(self)),
             Sort::Input => {
                 let usual = if of_world { int(-1, Type::Int, real.span) } else { own(self) };
                 let (asks, count) = (
@@ -134,7 +131,7 @@ impl Sketcher<'_> {
                 );
                 Some(self.choose(asks, &real.ty, real.span, [count, usual]))
             }
-            _ => (real.sort == Sort::Param || !of_world).then(|| own(self)),
+            _ => (!of_world).then(|| own(self)),
         }
     }
 

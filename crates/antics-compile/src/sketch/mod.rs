@@ -3,6 +3,7 @@
 //! The result is a program like any other, so the real engine runs it, and a proof has no rules of its own. In place of
 //! all that is left out, it asks an oracle at a [`Site`]. Whatever an agent of the machine can do, its sketch can too.
 
+mod births;
 mod code;
 mod reach;
 mod rules;
@@ -11,16 +12,20 @@ mod steps;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use self::births::Birth;
 use self::reach::Reach;
 use crate::Span;
-use crate::program::{self, Entry, MachineId, Program, RuleId, Signature, StateId, Type};
-use crate::typed::{self, Body, Builtin, Definition, DefinitionId, Expr, ExprKind, LocalId, Model, Sort};
+use crate::program::{EnumId, MachineId, Program, Signature, StateId, Type};
+use crate::typed::{Builtin, Definition, DefinitionId, Expr, ExprKind, LocalId, Model, Sort};
 
 pub struct Sketch {
     /// Its states, rules, events and tasks have the numbers that they have in the model.
     pub program: Arc<Program>,
     pub sites: Vec<Site>,
-    /// Where the machine sends itself an event. Those are left out, since a host may send any event at any time.
+    /// Each with a `spawn` that leads to it.
+    pub births: Vec<(Birth, Span)>,
+    /// Where an agent may send itself an event, or despawn itself by another name. Those are left out: a host may send any
+    /// event at any time, and a despawn only ends a run.
     pub own_sends: BTreeSet<Span>,
     /// Code that it cannot stand for, and why. With any, it may miss what an agent can do.
     pub gaps: Vec<(Span, &'static str)>,
@@ -58,8 +63,12 @@ pub enum Question {
     Value,
     /// Whether a timer has ended.
     Time,
-    /// Whether a candidate's score wins; whether a slot is free; whether a walk arrives.
-    Wins,
+    /// Whether a candidate wins, by its score or by luck. Once one has, the rest do not. With a count of 1, it says that a
+    /// choice begins.
+    Wins {
+        by_luck: bool,
+    },
+    /// Whether a slot is free; whether a walk arrives.
     Slot,
     Walk,
     /// Whether a loop makes another pass. More than so many in a row within a tick lead nowhere new. With a count of 1,
@@ -67,10 +76,13 @@ pub enum Question {
     Pass(u32),
     /// It only says that the agent's states are settled for this tick.
     Settled,
+    /// Whether the world spawns the agent on this tick.
+    Birth,
 }
 
 impl Sketch {
     pub const MACHINE: MachineId = MachineId(1);
+    pub const PARENT: MachineId = MachineId(2);
 
     /// Gives `None` if it would be too large.
     pub fn of(program: &Program, machine: MachineId, timing: Timing) -> Option<Sketch> {
@@ -100,11 +112,14 @@ impl Sketch {
             returns_value: false,
             despawns: false,
         };
-        let machines = vec![empty_world(real), sketcher.machine()];
+        let births = births::births(program, machine);
+        let has = |wanted| births.iter().any(|(birth, _)| *birth == wanted);
+        let mut machines = vec![sketcher.world(has(Birth::BeforeDecide)), sketcher.machine()];
+        machines.extend(has(Birth::BeforeAct).then(births::parent));
         let Sketcher { model, sites, own_sends, gaps, .. } = sketcher;
         let model = Arc::new(Model { machines, ..model });
         let program = Arc::new(crate::lower::lower(&model, &program.source, false, &mut Vec::new())?);
-        Some(Sketch { program, sites, own_sends, gaps })
+        Some(Sketch { program, births, sites, own_sends, gaps })
     }
 }
 
@@ -126,16 +141,6 @@ fn signature(real: &Signature, keeps_fields: bool) -> Signature {
     signature
 }
 
-fn empty_world(real: &Model) -> typed::Machine {
-    let chart = &real.machines[0].chart;
-    let root = program::State { end: StateId(1), rules_end: RuleId(0), ..Default::default() };
-    let first_entries =
-        chart.first_entries.iter().copied().filter(|&entry| entry == Entry::State(StateId::ROOT));
-    let (name, first_entries) = (chart.name.clone(), first_entries.collect());
-    let chart = program::Machine { name, states: vec![root], first_entries, ..Default::default() };
-    typed::Machine { chart, bodies: vec![Body::default()], ..Default::default() }
-}
-
 fn expr(kind: ExprKind, ty: Type, span: Span) -> Expr {
     Expr { kind, ty, span }
 }
@@ -150,7 +155,7 @@ struct Sketcher<'a> {
     timing: Timing,
     model: Model,
     sites: Vec<Site>,
-    site_ids: BTreeMap<(Span, Question), usize>,
+    site_ids: BTreeMap<(Span, Question, Option<EnumId>), usize>,
     own_sends: BTreeSet<Span>,
     gaps: Vec<(Span, &'static str)>,
     /// What stands for each of the model's definitions.
@@ -188,22 +193,22 @@ impl<'a> Sketcher<'a> {
         DefinitionId::new(self.model.definitions.len() - 1)
     }
 
-    /// What stands for a param, or for a variable of the machine.
+    /// What stands for a param, a top-level `let`, or a variable of the machine.
     fn variable(&mut self, id: DefinitionId) -> DefinitionId {
         if let Some(&copy) = self.copies.get(&id) {
             return copy;
         }
         let real = self.definition(id);
         let given = match real.sort {
-            Sort::Param => Some(Question::Param(real.name.clone())),
+            Sort::Param => Some(self.ask(Question::Param(real.name.clone()), &real.ty, real.span)),
             Sort::Argument if real.home == Some((self.subject, StateId::ROOT)) => {
-                Some(Question::Argument(real.name.clone()))
+                Some(self.ask(Question::Argument(real.name.clone()), &real.ty, real.span))
             }
+            Sort::Constant => real.value.as_ref().map(|value| self.value(value)),
             _ => None,
         };
         let copy = match given {
-            Some(asks) => {
-                let value = self.ask(asks, &real.ty, real.span);
+            Some(value) => {
                 let copy = self.define(real, Sort::Let, Some(value));
                 self.given.push(copy);
                 copy
@@ -220,12 +225,19 @@ impl<'a> Sketcher<'a> {
     }
 
     fn choose(&mut self, asks: Question, ty: &Type, span: Span, [count, usual]: [Expr; 2]) -> Expr {
-        let site = *self.site_ids.entry((span, asks.clone())).or_insert_with(|| {
+        // The code of a part can have another type at each use.
+        let variants = if let Type::Enum(id) = ty { Some(*id) } else { None };
+        let site = *self.site_ids.entry((span, asks.clone(), variants)).or_insert_with(|| {
             self.sites.push(Site { span, ty: ty.clone(), asks });
             self.sites.len() - 1
         });
         let arguments = vec![int(site as i32, Type::Int, span), count, usual];
         expr(ExprKind::Builtin(Builtin::Choose, arguments), ty.clone(), span)
+    }
+
+    /// Tells the oracle that the code has come here.
+    fn mark(&mut self, asks: Question, span: Span) -> Expr {
+        self.choose(asks, &Type::Bool, span, [1, -1].map(|value| int(value, Type::Int, span)))
     }
 
     /// Any value of the type.

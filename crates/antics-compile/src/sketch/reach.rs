@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Sketcher, is_followed};
+use crate::program::Type;
 use crate::typed::{
     Access, Builtin, DefinitionId, Expr, ExprKind, LocalId, Message, Owner, Root, Sense, Step,
 };
@@ -14,6 +15,8 @@ pub(super) struct Reach {
     locals: BTreeMap<LocalId, i32>,
     pub raises: bool,
     despawns: bool,
+    /// Whether a second pass in a tick may wait where the first did not.
+    pauses: bool,
     declares: bool,
     returns: bool,
     pub breaks: bool,
@@ -25,6 +28,7 @@ impl Reach {
         self.locals.extend(other.locals);
         self.raises |= other.raises;
         self.despawns |= other.despawns;
+        self.pauses |= other.pauses;
         self.declares |= other.declares;
         self.returns |= other.returns;
         self.breaks |= other.breaks;
@@ -38,7 +42,10 @@ impl Reach {
 
     /// So many passes of it can give its variables all the values that any number could, and then make one more.
     pub fn passes(&self) -> i32 {
-        self.variables.values().chain(self.locals.values()).fold(1, |all, &size| all.saturating_mul(size))
+        self.variables
+            .values()
+            .chain(self.locals.values())
+            .fold(1 + i32::from(self.pauses), |all, &size| all.saturating_mul(size))
     }
 }
 
@@ -116,6 +123,14 @@ impl Sketcher<'_> {
         home.is_none_or(|(machine, _)| machine == self.subject && matches!(owner, Owner::This))
     }
 
+    /// Whether a value may be the agent, or hold it.
+    fn may_be_own(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Optional(inner) | Type::List(inner) => self.may_be_own(inner),
+            _ => [Type::Anyone, Type::Agent(self.subject)].contains(ty),
+        }
+    }
+
     fn reach_of_function(&mut self, id: DefinitionId) -> Reach {
         if !self.reaches.contains_key(&id) {
             let inner = self.definition(id).value.as_ref().map(|body| self.reach(body)).unwrap_or_default();
@@ -139,16 +154,17 @@ impl Sketcher<'_> {
             ExprKind::Returning(_) => reach.returns = false,
             ExprKind::Return(_) => reach.returns = true,
             ExprKind::Break | ExprKind::Continue => reach.breaks = true,
-            ExprKind::Builtin(Builtin::Despawn, arguments) => {
-                reach.despawns |= matches!(arguments[0].kind, ExprKind::This)
-            }
+            ExprKind::Builtin(Builtin::Despawn, arguments) => match arguments[0].kind {
+                ExprKind::This => reach.despawns = true,
+                _ => self.own_sends.extend(self.may_be_own(&arguments[0].ty).then_some(expr.span)),
+            },
             ExprKind::Call(owner, id, _) if self.is_own(owner, *id) => {
                 reach = reach.add(self.reach_of_function(*id))
             }
             ExprKind::Message(message) => match **message {
                 Message::Raise(..) => reach.raises = true,
                 Message::Send { to: Owner::This, .. } => _ = self.own_sends.insert(expr.span),
-                Message::Send { to: Owner::Other(ref to), .. } if matches!(to.kind, ExprKind::This) => {
+                Message::Send { to: Owner::Other(ref to), .. } if self.may_be_own(&to.ty) => {
                     self.own_sends.insert(expr.span);
                 }
                 _ => {}
@@ -182,7 +198,9 @@ impl Sketcher<'_> {
             }
             Step::Settle => Default::default(),
         };
-        let own = exprs.into_iter().fold(Reach::default(), |all, expr| all.add(self.reach(expr)));
+        let own =
+            Reach { pauses: matches!(step, Step::Forever(..) | Step::Committed(_)), ..Reach::default() };
+        let own = exprs.into_iter().fold(own, |all, expr| all.add(self.reach(expr)));
         steps.into_iter().fold(own, |all, step| all.add(self.reach_of_step(step)))
     }
 }

@@ -1,6 +1,6 @@
 //! A machine's states and rules.
 
-use super::code::block;
+use super::code::{block, then};
 use super::{Question, Sketch, Sketcher, expr, int, is_followed};
 use crate::program::{self, Arrow, Comparison, StateId, Type};
 use crate::typed::{
@@ -20,11 +20,8 @@ impl Sketcher<'_> {
         let mut bodies: Vec<Body> =
             real.chart.state_ids().zip(&real.bodies).map(|(id, body)| self.body(id, body)).collect();
         if !self.despawns {
-            let (span, once) =
-                (Default::default(), [1, -1].map(|value| int(value, Type::Int, Default::default())));
-            bodies[0]
-                .tick
-                .insert(0, block(vec![self.choose(Question::Settled, &Type::Bool, span, once)], span));
+            let span = Default::default();
+            bodies[0].tick.insert(0, block(vec![self.mark(Question::Settled, span)], span));
         }
         bodies[0].arguments.clear();
         bodies[0].variables.splice(..0, self.given.iter().copied());
@@ -154,7 +151,7 @@ impl Sketcher<'_> {
             let (score, counts) = match self.constant(score) {
                 Some(score) if is_exact => return (score, condition),
                 Some(weight) if !real.is_best => {
-                    let wins = self.ask(Question::Chance, &Type::Bool, span);
+                    let wins = self.ask(Question::Wins { by_luck: true }, &Type::Bool, span);
                     let score = expr(
                         ExprKind::If(vec![(wins, float(rank))], Some(float(0).into())),
                         Type::Float,
@@ -170,7 +167,7 @@ impl Sketcher<'_> {
                         ),
                     )
                 }
-                _ => (float(rank), self.ask(Question::Wins, &Type::Bool, span)),
+                _ => (float(rank), self.ask(Question::Wins { by_luck: false }, &Type::Bool, span)),
             };
             let both = |condition: Expr, counts: Expr| {
                 expr(ExprKind::And(condition.into(), counts.into()), Type::Bool, span)
@@ -178,11 +175,13 @@ impl Sketcher<'_> {
             (score, Some(condition.into_iter().fold(counts, |counts, condition| both(condition, counts))))
         };
         let candidates = (1..).zip(&real.candidates).map(candidate).collect();
-        Choice {
-            is_best: true,
-            margin: real.margin.as_ref().filter(|_| is_exact).and_then(|margin| self.constant(margin)),
-            candidates,
-        }
+        // A margin is worked out first.
+        let (span, zero) = (Default::default(), expr(ExprKind::Float(0.0), Type::Float, Default::default()));
+        let margin = match is_exact {
+            true => real.margin.as_ref().and_then(|margin| self.constant(margin)),
+            false => Some(then(self.mark(Question::Wins { by_luck: true }, span), zero)),
+        };
+        Choice { is_best: true, margin, candidates }
     }
 
     fn rule(&mut self, real: &Rule, has_now: bool) -> Rule {

@@ -45,8 +45,7 @@ impl Sketcher<'_> {
         let is_unbounded = reach.raises && !self.takes_time(body);
         self.gaps.extend(is_unbounded.then_some((span, RAISES_IN_A_LOOP)));
         let asks = Question::Pass(reach.passes() as u32);
-        let begins =
-            self.choose(asks.clone(), &Type::Bool, span, [1, -1].map(|value| int(value, Type::Int, span)));
+        let begins = self.mark(asks.clone(), span);
         let pass = vec![Step::Plain(break_unless(self.ask(asks, &Type::Bool, span))), self.step(body)];
         Step::Sequence(vec![
             Step::Plain(block(vec![self.effects(list), begins], span)),
