@@ -4,6 +4,7 @@
 //! `lower` lays out columns and turns that tree into tables and code.
 
 mod check;
+pub mod index;
 mod lower;
 pub mod program;
 mod renames;
@@ -52,7 +53,7 @@ fn build(source: &Source, parts: &[uses::File], files: &dyn Sources) -> (Option<
     let mut diagnostics: Vec<_> = trees.iter().flat_map(|tree| tree.errors.clone()).collect();
     let roots: Vec<_> = trees.iter().map(|tree| tree.root()).collect();
     let parsed = diagnostics.len();
-    let model = Arc::new(check::check(&roots, parts, files, &mut diagnostics));
+    let model = Arc::new(check::check(&roots, parts, files, &mut diagnostics, None));
     let program = lower::lower(&model, source, false, &mut diagnostics);
     let program = program.map(|program| Program { renames: renames::gather(&roots), ..program });
     let garbled: BTreeSet<usize> =

@@ -130,6 +130,18 @@ impl Source {
         self.files.iter().map(|(name, _)| &**name)
     }
 
+    /// Each file's name, and its part of the text.
+    pub fn files(&self) -> impl Iterator<Item = (&str, std::ops::Range<usize>)> {
+        let ends = self.files.iter().skip(1).map(|(_, next)| next - 1).chain([self.text.len()]);
+        self.files.iter().zip(ends).map(|((name, start), end)| (&**name, *start..end))
+    }
+
+    /// The path of each file that a `use` in this text names, and where that name stands.
+    pub fn used(&self) -> Vec<(String, Span)> {
+        let names = crate::uses::used(&self.text, 0).into_iter();
+        names.map(|(name, span)| (Source::beside(self.name(), &name), span)).collect()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -33,7 +33,7 @@ pub fn beside(path: &str, name: &str) -> String {
 }
 
 /// The names that a text uses. The checker reports one that is not plain text.
-fn used(text: &str, start: usize) -> Vec<(String, Span)> {
+pub fn used(text: &str, start: usize) -> Vec<(String, Span)> {
     if !text.contains("use") {
         return Vec::new();
     }
@@ -49,6 +49,12 @@ fn used(text: &str, start: usize) -> Vec<(String, Span)> {
 
 /// Appends all that the model uses to its source. It fails with each `use` that cannot be read.
 pub fn gather(source: &mut Source, sources: &dyn Sources) -> Result<Vec<File>, Vec<Diagnostic>> {
+    let (files, errors) = gather_readable(source, sources);
+    if errors.is_empty() { Ok(files) } else { Err(errors) }
+}
+
+/// As [`gather`], but with the files that could be read even if others could not.
+pub fn gather_readable(source: &mut Source, sources: &dyn Sources) -> (Vec<File>, Vec<Diagnostic>) {
     let own = source.name().replace('\\', "/");
     let path = own.rsplit('/').next().unwrap_or_default().into();
     let (mut files, mut errors, mut next) =
@@ -82,5 +88,5 @@ pub fn gather(source: &mut Source, sources: &dyn Sources) -> Result<Vec<File>, V
         }
         next += 1;
     }
-    if errors.is_empty() { Ok(files) } else { Err(errors) }
+    (files, errors)
 }

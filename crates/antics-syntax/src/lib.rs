@@ -10,5 +10,5 @@ mod tree;
 pub use diagnostic::{Diagnostic, Severity, Span, closest};
 pub use kind::Kind;
 pub use literal::{UNITS, unescape};
-pub use parser::{MAX_NESTING, parse, parse_from};
+pub use parser::{MAX_NESTING, MEMBERS, TOP, parse, parse_from};
 pub use tree::{Node, Tree, normalize, on_one_line, spelling};

@@ -3,6 +3,7 @@
 use antics_syntax::Node;
 
 use super::effects::Effect;
+use super::offers::Among;
 use super::{Checker, expr};
 use crate::Span;
 use crate::program::{MachineId, StateId, Type};
@@ -55,6 +56,7 @@ impl Checker<'_> {
 
     /// `agent.name`, for whichever kinds have that. Any other is a fault.
     pub(super) fn member_of_anyone(&mut self, agent: Expr, name: Node, span: Span) -> Expr {
+        self.offer(name, Among::MembersOfAnyone);
         let (local, mut branches) = (self.new_local(), Vec::<(Expr, Expr)>::new());
         for machine in (0..self.model.machines.len()).map(MachineId::new) {
             let root = self.scopes.get(&Some((machine, StateId::ROOT)));
@@ -90,6 +92,8 @@ impl Checker<'_> {
             .machines
             .iter()
             .position(|machine| path.first().is_some_and(|first| machine.chart.name == first.name()));
+        self.offer_any_path(path);
+        kind.inspect(|_| self.mention_global(path[0]));
         let has_state = |index: usize| {
             path.last().is_some_and(|last| self.states_by_name[index].contains_key(&*last.name()))
         };

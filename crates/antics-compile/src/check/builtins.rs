@@ -144,7 +144,10 @@ impl Checker<'_> {
     fn state_function(&mut self, name: &str, path: &[Node], span: Span) -> Option<Expr> {
         let (machine, path) = match self.global_named(path[0]) {
             _ if name == "since" => (self.code.home?.0, path),
-            Some(Global::Machine(machine)) => (machine, &path[1..]),
+            Some(Global::Machine(machine)) => {
+                self.mention_global(path[0]);
+                (machine, &path[1..])
+            }
             _ if path[0].text() == "world" => (MachineId::WORLD, &path[1..]),
             _ => return None,
         };

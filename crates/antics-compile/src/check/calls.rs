@@ -5,6 +5,7 @@ use antics_syntax::{Kind, Node, closest};
 use super::builtins::FUNCTIONS;
 use super::effects::{Common, Effect};
 use super::names::Global;
+use super::offers::Among;
 use super::{Checker, Home, Want, expr};
 use crate::program::{Field, MachineId, StateId, Type};
 use crate::typed::{Builtin, DefinitionId, Expr, ExprKind, Owner};
@@ -30,17 +31,27 @@ impl Checker<'_> {
         let (callee, span) = (node.nth(0), node.span());
         let arguments: Vec<Node> = node.nth(1).nodes().collect();
         let name = callee.name();
+        self.offer(callee, Among::Functions);
         match callee.kind() {
             Kind::Field => self.method(callee, &arguments, span),
-            Kind::Name if let Some(call) = self.visible_call(&name) => self.host_call(call, &arguments, span),
+            Kind::Name if let Some(call) = self.visible_call(&name) => {
+                self.mention(callee, self.model.calls[call.index()].span);
+                self.host_call(call, &arguments, span)
+            }
             Kind::Name if let Some(&(Global::Record(index), _)) = self.globals.get(&*name) => {
+                self.mention_global(callee);
                 self.record(index, &arguments, span)
             }
             Kind::Name => {
                 match (self.visible_function(&name), FUNCTIONS.iter().find(|(function, _)| *function == name))
                 {
-                    (Some(id), _) => self.call_function(Owner::This, id, &arguments, span),
-                    (_, Some(&(name, usage))) => self.built_in(name, usage, &arguments, span),
+                    (Some(id), _) => {
+                        self.call_function(Owner::This, self.mention_definition(callee, id), &arguments, span)
+                    }
+                    (_, Some(&(name, usage))) => {
+                        self.mention_built_in(callee, usage);
+                        self.built_in(name, usage, &arguments, span)
+                    }
                     _ => {
                         self.check_anyway(&arguments);
                         self.error(
@@ -116,6 +127,7 @@ impl Checker<'_> {
             _ if name.kind() == Kind::Error => return self.unknown(span),
             Ok(found) => found,
             Err(value) => {
+                self.offer(name, Among::Components(&value.ty));
                 return match (&value.ty, name.text(), arguments) {
                     (Type::List(_) | Type::Text, "len", []) => {
                         expr(ExprKind::Builtin(Builtin::Len, vec![value]), Type::Int, span)
@@ -147,10 +159,11 @@ impl Checker<'_> {
                 };
             }
         };
+        self.offer(name, Among::Members(machine, matches!(owner, Owner::This)));
         let root = self.scopes.get(&Some((machine, StateId::ROOT))).map(|scope| &scope.functions);
         let own = self.visible_function(&name.name()).filter(|_| matches!(owner, Owner::This));
         match own.or_else(|| root?.get(&*name.name()).copied()) {
-            Some(id) => self.call_function(owner, id, arguments, span),
+            Some(id) => self.call_function(owner, self.mention_definition(name, id), arguments, span),
             None => {
                 let names = root.into_iter().flat_map(|names| names.keys().cloned()).collect();
                 self.no_member(&format!("`{}`", self.chart(machine).name), "function", name, names)
@@ -199,6 +212,12 @@ impl Checker<'_> {
     ) -> Option<Vec<Option<Node<'n>>>> {
         let mut places = vec![None; names.len()];
         let is_named = |argument: &Node| argument.kind() == Kind::Named;
+        for &argument in given {
+            self.offer(argument, Among::Labels(declared));
+            if is_named(&argument) {
+                self.mention_item(argument.nth(0), declared);
+            }
+        }
         let plural = if names.len() == 1 { "" } else { "s" };
         let miscount =
             (span, format!("`{name}` takes {} argument{plural}, not {}", names.len(), given.len()));
@@ -276,6 +295,8 @@ impl Checker<'_> {
         let (name, span) = (node.nth(0), node.span());
         let at = node.part(Kind::At).filter(|at| self.needs_grid("`at`", at.span()));
         let at = at.map(|at| Box::new(self.typed(at, &Type::Cell)));
+        self.offer(name, Among::Machines);
+        self.mention_global(name);
         let Some(&(Global::Machine(machine), _)) = self.globals.get(&*name.name()) else {
             let names = self.model.machines[1..].iter().map(|machine| machine.chart.name.as_str());
             let hint = closest(&name.name(), names)

@@ -4,6 +4,7 @@ use antics_syntax::{Kind, Node, closest, unescape};
 
 use super::effects::{Common, Effect, Setting};
 use super::names::{Global, dotted};
+use super::offers::Among;
 use super::types::is_number;
 use super::{Checker, Want, expr};
 use crate::Span;
@@ -78,6 +79,7 @@ impl Checker<'_> {
             _ => self.statement(node),
         };
         self.depth -= 1;
+        self.note_type(node, &value.ty);
         value
     }
 
@@ -192,12 +194,16 @@ impl Checker<'_> {
             _ if name.kind() == Kind::Error => return self.unknown(span),
             Some(Global::Machine(_)) if name.text() == "len" => {}
             Some(Global::Machine(machine)) => {
+                self.mention_global(path[0]);
                 let state = self.state_named(machine, &path[1..]);
                 return state
                     .map(|state| self.agents(machine, state, span))
                     .unwrap_or_else(|| self.unknown(span));
             }
             Some(Global::Enum(id)) if path.len() == 2 => {
+                self.mention_global(path[0]);
+                self.mention_variant(name, id);
+                self.offer(name, Among::Variants(id));
                 let owner = &self.model.enums[id.index()];
                 return match owner.variants.iter().position(|variant| *variant == name.name()) {
                     Some(index) => expr(ExprKind::Int(index as i32), Type::Enum(id), span),
@@ -233,6 +239,7 @@ impl Checker<'_> {
         machine: MachineId,
         name: Node,
     ) -> Option<crate::typed::DefinitionId> {
+        self.offer(name, Among::Members(machine, matches!(owner, Owner::This)));
         let root = self.scopes.get(&Some((machine, StateId::ROOT))).map(|scope| &scope.variables);
         let is_own = |id: &crate::typed::DefinitionId| self.model.definitions[id.index()].home.is_some();
         let own = self.visible_variable(&name.name()).filter(is_own).filter(|_| matches!(owner, Owner::This));
@@ -260,7 +267,7 @@ impl Checker<'_> {
             let names = root.into_iter().flat_map(|names| names.keys().cloned()).chain(pos).collect();
             self.no_member(&format!("`{}`", self.chart(machine).name), "variable", name, names);
         }
-        found
+        found.map(|id| self.mention_definition(name, id))
     }
 
     pub(super) fn no_member(&mut self, owner: &str, what: &str, name: Node, names: Vec<String>) -> Expr {
@@ -275,7 +282,9 @@ impl Checker<'_> {
 
     /// Which of a cell's, vector's or record's parts `name` is, and that part's type.
     pub(super) fn component_named(&mut self, whole: &Type, name: Node, span: Span) -> Option<(usize, Type)> {
+        self.offer(name, Among::Components(whole));
         if let Type::Record(record) = whole {
+            self.mention_item_of(name, &record.name);
             let index = record.fields.iter().position(|field| field.name == name.name());
             if index.is_none() {
                 let names = record.fields.iter().map(|field| field.name.clone()).collect();

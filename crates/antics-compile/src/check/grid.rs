@@ -4,6 +4,7 @@ use antics_syntax::{Kind, Node};
 
 use super::effects::Setting;
 use super::names::{Global, dotted};
+use super::offers::Among;
 use super::{Checker, Context};
 use crate::program::{Keys, Look, Plane, PlaneId, Type};
 use crate::typed::Size;
@@ -83,6 +84,9 @@ impl Checker<'_> {
             _ => return None,
         };
         if let Global::Plane(id) = global {
+            let name = if node.kind() == Kind::Field { node.nth(1) } else { node };
+            self.mention_global(name);
+            self.note_type(name, &self.model.planes[id.index()].0.ty);
             Some((id, self.model.planes[id.index()].0.ty.clone()))
         } else {
             None
@@ -92,6 +96,10 @@ impl Checker<'_> {
     /// `input move: cell from keys.arrows`.
     pub(super) fn keys(&mut self, input: Node, node: Node) {
         let names = dotted(node).unwrap_or_default();
+        names
+            .iter()
+            .skip(1)
+            .for_each(|key| self.offer(*key, Among::Words(&["arrows", "wasd", "space", "enter"])));
         let keys = match names.iter().map(|name| name.text()).collect::<Vec<_>>()[..] {
             ["keys", "arrows"] => Keys::Arrows,
             ["keys", "wasd"] => Keys::Wasd,

@@ -2,6 +2,7 @@
 
 use antics_syntax::{Kind, Node, closest, unescape};
 
+use super::offers::Among;
 use super::{Checker, Home};
 use crate::Diagnostic;
 use crate::program::{Image, Look, MachineId, Sprite, StateId, Type};
@@ -68,6 +69,7 @@ impl Checker<'_> {
             return;
         }
         let (name, value) = (node.nth(0), node.nth(1));
+        self.offer(name, Among::Words(&FORMS.map(|(form, ..)| form)));
         let Some(&(form, count, example)) = FORMS.iter().find(|(form, ..)| *form == name.name()) else {
             let hint = closest(&name.name(), FORMS.map(|(form, ..)| form))
                 .map_or("the looks are color, sprite, glyph, trail and mark".into(), |meant| {

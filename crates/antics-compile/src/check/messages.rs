@@ -4,6 +4,7 @@ use antics_syntax::{Kind, Node, closest};
 
 use super::calls::listed;
 use super::effects::{Effect, Setting};
+use super::offers::Among;
 use super::{Checker, Home, expr};
 use crate::Span;
 use crate::program::{CallId, EventId, Field, MachineId, Signature, Type};
@@ -29,7 +30,7 @@ impl<'a> Checker<'a> {
             && self.events.contains_key(&*node.nth(0).name())
             && self.signatures.iter().any(is_same)
         {
-            return;
+            return self.mention_again(node);
         }
         let (name, span) = (node.nth(0).name().into_owned(), node.nth(0).span());
         // A task is told from a command by its result, which is nothing where it declares none.
@@ -112,6 +113,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn event_named(&mut self, name: Node) -> Option<EventId> {
         let found = self.events.get(&*name.name()).copied();
+        self.offer(name, Among::Events);
+        found.inspect(|id| self.mention(name, self.model.events[id.index()].span));
         if found.is_none() {
             let hint = match closest(&name.name(), self.events.keys().map(String::as_str)) {
                 _ if matches!(name.text(), "enter" | "exit" | "tick") => {

@@ -17,8 +17,10 @@ mod handlers;
 mod lints;
 mod looks;
 mod maps;
+mod mentions;
 mod messages;
 mod names;
+mod offers;
 mod operators;
 mod parts;
 mod records;
@@ -32,14 +34,17 @@ mod tests;
 mod types;
 mod writes;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use antics_syntax::Node;
 
 use self::definitions::Pending;
 use self::effects::{Effects, Setting};
+use self::mentions::Notes;
 use self::names::{Global, Local, Scope};
 use self::records::Declared;
+use crate::index::Index;
 use crate::program::{EnumId, EventId, MachineId, StateId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Model};
 use crate::uses::File;
@@ -51,10 +56,12 @@ pub fn check(
     paths: &[File],
     files: &dyn Sources,
     diagnostics: &mut Vec<Diagnostic>,
+    index: Option<&RefCell<Index>>,
 ) -> Model {
     let mut checker = Checker {
         model: Model { rate: 60, ..Model::default() },
         files,
+        notes: index.map(|index| Notes::new(index, roots)),
         paths,
         records: Vec::new(),
         events: BTreeMap::new(),
@@ -96,6 +103,7 @@ pub fn check(
     if checker.diagnostics.iter().all(|found| found.severity != Severity::Error) {
         checker.lint();
     }
+    checker.note_definitions();
     checker.model
 }
 
@@ -105,6 +113,8 @@ type Home = (MachineId, StateId);
 struct Checker<'a> {
     model: Model,
     files: &'a dyn Sources,
+    /// For an editor.
+    notes: Option<Notes<'a>>,
     diagnostics: &'a mut Vec<Diagnostic>,
     paths: &'a [File],
     records: Vec<Declared<'a>>,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use antics_syntax::{Kind, Node, closest};
 
 use super::effects::{Common, Effect};
+use super::offers::Among;
 use super::{Checker, Home, Want, expr};
 use crate::program::{CallId, EnumId, MachineId, PlaneId, StateId, Type};
 use crate::typed::{Builtin, DefinitionId, Expr, ExprKind, LocalId, Owner, Sort};
@@ -51,7 +52,7 @@ pub(super) struct Local {
     pub mutable: bool,
 }
 
-const BUILT_IN: [&str; 13] = [
+pub(super) const BUILT_IN: [&str; 13] = [
     "pos", "here", "cells", "sides", "around", "time", "delta", "elapsed", "pi", "tau", "true", "false",
     "none",
 ];
@@ -76,6 +77,7 @@ impl Checker<'_> {
     pub(super) fn declare_local(&mut self, name: Node, ty: Type, mutable: bool) -> LocalId {
         let id = self.new_local();
         self.is_usable(name);
+        self.note_type(name, &ty);
         self.code.locals.push(Local { name: name.name().into(), span: name.span(), id, ty, mutable });
         id
     }
@@ -138,17 +140,23 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, node: Node, want: Want) -> Expr {
         let (name, span) = (node.name(), node.span());
+        self.offer(node, Among::Values);
         if let Some(local) = self.local(&name) {
+            self.mention(node, local.span);
             return expr(ExprKind::Local(local.id), local.ty.clone(), span);
         }
         if let Some(id) = self.visible_variable(&name) {
-            return self.read_variable(Owner::This, id, span);
+            return self.read_variable(Owner::This, self.mention_definition(node, id), span);
         }
         let variants = self.variants.get(&*name).map_or(&[][..], Vec::as_slice);
         let is_wanted = |id| matches!(want, Want::Like(ty) if super::types::fits(&Type::Enum(id), ty));
         let wanted = variants.iter().find(|(id, _)| is_wanted(*id));
+        if wanted.is_none() {
+            self.mention_global(node);
+        }
         match (wanted, self.global_named(node), variants) {
             (Some(&(id, index)), ..) | (_, None, &[(id, index)]) => {
+                self.mention_variant(node, id);
                 expr(ExprKind::Int(index), Type::Enum(id), span)
             }
             (_, Some(Global::Tile(index)), _) => expr(ExprKind::Int(index), Type::Tile, span),

@@ -309,6 +309,7 @@ impl Checker<'_> {
         let is_kind = path.name() == self.chart(machine).name
             && !self.states_by_name[machine.index()].contains_key(&*path.name());
         let state = if is_kind {
+            self.mention_global(path.nth(0));
             Some(StateId::ROOT)
         } else {
             self.state_named(machine, &path.nodes().collect::<Vec<_>>())

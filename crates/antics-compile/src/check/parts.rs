@@ -4,6 +4,7 @@ use antics_syntax::{Kind, MAX_NESTING, Node, closest};
 
 use super::calls::listed;
 use super::names::Global;
+use super::offers::Among;
 use super::{Checker, Home};
 use crate::typed::Sort;
 
@@ -13,6 +14,7 @@ const MAX_EXPANDED: usize = 4 << 20;
 impl<'a> Checker<'a> {
     pub(super) fn expand(&mut self, home: Home, instance: Node<'a>, rules: &mut u32) {
         let (name, span) = (instance.nth(0), instance.span());
+        self.offer(name, Among::Parts);
         let Some(&(Global::Part(index), declared)) = self.globals.get(&*name.name()) else {
             let names: Vec<_> = self.parts.iter().map(|part| part.nth(0).name()).collect();
             let hint = closest(&name.name(), names.iter().map(|name| &**name))
@@ -22,6 +24,7 @@ impl<'a> Checker<'a> {
             self.error(name.span(), format!("no part is called `{}`", name.name()), hint);
             return;
         };
+        self.mention(name, declared);
         let (part, had_room) = (self.parts[index], self.expanded <= MAX_EXPANDED);
         self.expanded += part.text().len();
         if self.expanding.contains(&index) {
@@ -61,6 +64,12 @@ impl<'a> Checker<'a> {
                 let id = self.definition(parameter, Sort::Let, Some(home));
                 self.pending[id.index()].given = given;
                 self.body(home).variables.push(id);
+            } else {
+                let id = self.scopes[&Some(home)].variables[&names[index]];
+                given
+                    .into_iter()
+                    .chain([parameter.nth(0)])
+                    .for_each(|name| _ = self.mention_definition(name, id));
             }
         }
         self.instances.insert(home);

@@ -21,6 +21,7 @@ impl Checker<'_> {
                         self.duplicate("a metric", &name.name(), name.span(), first);
                     }
                     let value = self.value(node.nth(1).nth(0));
+                    self.note_type(name, &value.ty);
                     self.model.metrics.push((name.name().into(), value));
                 }
                 Kind::Always => {

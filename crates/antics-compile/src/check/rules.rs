@@ -124,6 +124,7 @@ impl Checker<'_> {
                 values.push(Carried { local: self.declare_local(name, ty, false), from: vec![from] });
                 continue;
             };
+            self.mention(name, earlier.span);
             if earlier.span.start >= pattern.span().start {
                 self.duplicate("a value", &name.name(), name.span(), earlier.span);
             } else if earlier.ty != ty && ![&ty, &earlier.ty].contains(&&Type::Unknown) {

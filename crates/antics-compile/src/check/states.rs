@@ -3,6 +3,7 @@
 use antics_syntax::{Kind, Node, closest};
 
 use super::effects::{Effect, Setting};
+use super::offers::Among;
 use super::{Checker, Context, Home};
 use crate::Diagnostic;
 use crate::program::{Entry, Machine, MachineId, StateId, Target, Type};
@@ -24,6 +25,7 @@ impl Checker<'_> {
     pub(super) fn state_named(&mut self, machine: MachineId, names: &[Node]) -> Option<StateId> {
         let (first, last) = (names.first()?, names.last()?);
         let span = first.span().to(last.span());
+        self.offer_path(machine, names);
         if names.iter().any(|name| name.kind() == Kind::Error) {
             self.unknown(span);
             return None;
@@ -59,8 +61,10 @@ impl Checker<'_> {
             ids.take(6).map(|id| format!("`{}`", chart.short_name(id))).collect::<Vec<_>>().join(" or ")
         };
         let (message, hint) = match (&matches[..], whole) {
-            ([(id, _)], _) => return Some(*id),
-            (_, Some((id, _))) if !matches.iter().any(|(_, above)| is_nearer(*above)) => return Some(*id),
+            ([(id, _)], _) => return Some(self.mention_path(machine, *id, names)),
+            (_, Some((id, _))) if !matches.iter().any(|(_, above)| is_nearer(*above)) => {
+                return Some(self.mention_path(machine, *id, names));
+            }
             ([], _) => {
                 let hint = match closest(&last.name(), by_name.keys().map(String::as_str)) {
                     _ if !namesakes.is_empty() => {
@@ -154,10 +158,15 @@ impl Checker<'_> {
             _ if home.0 != MachineId::WORLD && has(self, home.0).is_some() => (Owner::This, home.0),
             _ => (Owner::World, MachineId::WORLD),
         };
+        self.offer(name, Among::Slots(machine));
+        if node.kind() == Kind::Name {
+            self.offer(name, Among::Slots(home.0));
+        }
         let Some((_, slots)) = has(self, machine) else {
             let names = slots_of(self, machine).into_iter().map(|(name, _)| name).collect();
             return drop(self.no_member(&format!("`{}`", self.chart(machine).name), "slot", name, names));
         };
+        self.mention_definition(name, slots);
         // It is asked before the state is entered, when the states round it may not be active either.
         let is_early = self.code.effects.variables.iter().map(|id| &self.model.definitions[id.index()]).any(
             |variable| {

@@ -4,6 +4,7 @@ use antics_syntax::{Kind, Node};
 
 use super::calls::listed;
 use super::effects::{Effect, Setting};
+use super::offers::Among;
 use super::{Checker, Context, expr};
 use crate::program::{CallId, MachineId, StateId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Owner, Sort, Step, Test, Testing};
@@ -77,11 +78,12 @@ impl Checker<'_> {
             .filter(|(_, id)| self.model.definitions[id.index()].sort == Sort::Param)
             .map(|(name, id)| (name.clone(), *id))
             .collect();
+        self.offer(name, Among::Params);
         let Some(&(_, id)) = params.iter().find(|(known, _)| *known == name.name()) else {
             self.no_member("this model", "param", name, params.into_iter().map(|(name, _)| name).collect());
             return None;
         };
-        let ty = self.type_of(id, name.span());
+        let ty = self.type_of(self.mention_definition(name, id), name.span());
         Some((
             id,
             self.within(Context::new(None, Setting::Fixed("a test's param")), |c| c.typed(node.nth(1), &ty))
@@ -137,7 +139,10 @@ impl Checker<'_> {
             return None;
         }
         let (reported, effects) = (self.diagnostics.len(), std::mem::take(&mut self.code.effects));
+        // Out of its place, a name may read as something else.
+        let notes = self.notes.take();
         let value = self.value(node);
+        self.notes = notes;
         let own = std::mem::replace(&mut self.code.effects, effects);
         self.diagnostics.truncate(reported);
         let is_quiet = !own.broken && own.done.iter().all(|&effect| effect >= Effect::Locates);
@@ -174,6 +179,8 @@ impl Checker<'_> {
                 .flat_map(|scope| &scope.calls)
         };
         let found = calls().find(|(known, _)| **known == name.name()).map(|(_, id)| *id);
+        self.offer(name, Among::Calls(machine));
+        found.inspect(|id| self.mention(name, self.model.calls[id.index()].span));
         if found.is_none() {
             let names = calls().map(|(name, _)| name.clone()).collect();
             self.no_member(&format!("`{}`", self.chart(machine).name), "command or task", name, names);

@@ -3,6 +3,7 @@
 use antics_syntax::{Kind, Node, closest};
 
 use super::names::Global;
+use super::offers::Among;
 use super::{Checker, expr};
 use crate::program::{SIMPLE, Type};
 use crate::typed::{Expr, ExprKind, Range};
@@ -47,6 +48,7 @@ impl Checker<'_> {
         let name = node.nth(0);
         let (text, item) = (name.name(), node.find(Kind::Type));
         let simple = SIMPLE.iter().find(|(simple, _)| *simple == text);
+        self.offer(name, Among::Types);
         let ty = match (self.globals.get(&*text), simple, item) {
             _ if name.kind() == Kind::Error => self.unknown(node.span()).ty,
             (_, _, Some(item)) if text == "list" => Type::list(self.resolve_type(item)),
@@ -79,6 +81,10 @@ impl Checker<'_> {
                 self.error(name.span(), format!("no type is called `{text}`"), hint).ty
             }
         };
+        if matches!(ty, Type::Agent(_) | Type::Enum(_) | Type::Record(_) | Type::Unknown) {
+            self.mention_global(name);
+        }
+        self.note_type(name, &ty);
         if node.has_flag("?") { Type::optional(ty) } else { ty }
     }
 

@@ -45,6 +45,7 @@ impl Checker<'_> {
             self.check_anyway(&[given]);
             return self.unknown(span);
         };
+        self.note_type(node.nth(0), &target.ty);
         let Some(op) = symbol.strip_suffix('=').and_then(arithmetic) else {
             let is_whole_list = target.path.is_empty() && target.ty.item().is_some();
             let (value, read) = self.reading(|c| c.typed(given, &target.ty));
@@ -162,10 +163,11 @@ impl Checker<'_> {
 
     fn named_target(&mut self, node: Node) -> Option<Target> {
         let (name, span) = (node.name(), node.span());
+        self.local(&name).inspect(|local| self.mention(node, local.span));
         match (self.local(&name).cloned(), self.visible_variable(&name), &*name) {
             (Some(local), ..) if local.mutable => Target::whole(Root::Local(local.id), local.ty),
             (Some(local), ..) => self.fixed(&name, span, local.span, "make it a `var`, or copy it into one"),
-            (_, Some(id), _) => self.variable_target(id, span),
+            (_, Some(id), _) => self.variable_target(self.mention_definition(node, id), span),
             (.., "pos") => self.pos_target(span),
             (.., "here") => {
                 self.needs_place("`here`", span)?;

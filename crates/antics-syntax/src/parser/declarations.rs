@@ -5,11 +5,13 @@ use super::steps::Script;
 use crate::lexer::Token;
 use crate::{Kind, closest};
 
-const TOP: [&str; 17] = [
+/// The words that start a line at the top level.
+pub const TOP: [&str; 17] = [
     "machine", "world", "param", "let", "fn", "enum", "metric", "always", "rate", "event", "record", "part",
     "use", "test", "prove", "command", "task",
 ];
-const MEMBERS: [&str; 28] = [
+/// The words that start a line in the world, a machine or a state.
+pub const MEMBERS: [&str; 28] = [
     "state", "when", "after", "every", "enter", "exit", "tick", "var", "let", "fn", "look", "parallel",
     "final", "initial", "start", "size", "tile", "on", "now", "do", "input", "command", "task", "slots",
     "event", "map", "field", "moves",

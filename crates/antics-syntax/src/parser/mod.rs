@@ -8,6 +8,7 @@ mod rules;
 mod statements;
 mod steps;
 
+pub use self::declarations::{MEMBERS, TOP};
 use self::steps::Script;
 use crate::lexer::{Token, lex};
 use crate::tree::Element;
