@@ -52,6 +52,12 @@ pub enum Command {
     },
     /// List the built-in models
     Examples,
+    /// Serve an editor, by the Language Server Protocol
+    Lsp {
+        /// Changes nothing: it always uses standard input and output
+        #[arg(long)]
+        stdio: bool,
+    },
 }
 
 /// What it takes to start a sim.

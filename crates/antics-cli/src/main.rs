@@ -65,5 +65,8 @@ fn obey(command: Command) -> Result<(), Failure> {
         Command::Map(arguments) => map::map(&arguments),
         Command::New { name, from } => gallery::new(&name, from.as_deref()),
         Command::Examples => gallery::list(),
+        Command::Lsp { .. } => {
+            antics_lsp::serve_stdio().map_err(|error| Failure::File(console::cause(&error)))
+        }
     }
 }
