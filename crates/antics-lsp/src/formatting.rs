@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 pub fn edits(workspace: &Workspace, uri: &Uri) -> Option<Vec<TextEdit>> {
     let path = uri::to_path(uri.as_str());
     let text = workspace.text(&path).filter(|text| text.source().flaw().is_none())?;
-    let (old, new) = (text.as_str(), Some(text.as_str().to_string())?);
+    let (old, new) = (text.as_str(), antics_format::format(text.as_str()).ok()?);
     let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());
     let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
     let last_lines = old[head..].split_inclusive('\n').rev().zip(new[head..].split_inclusive('\n').rev());
