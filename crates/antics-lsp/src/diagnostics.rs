@@ -6,7 +6,7 @@ use antics_compile::{Diagnostic, Severity, Span, compile};
 use antics_syntax::{Kind, parse};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Uri};
 
-use crate::survey::{MOST_MODELS, files_of, locate};
+use crate::survey::{MOST_MODELS, files_of, is_own, locate};
 use crate::workspace::Workspace;
 
 /// For one file. A file that is no model at all has an error on every line.
@@ -42,11 +42,16 @@ pub fn gather(workspace: &Workspace) -> BTreeMap<String, (Uri, Vec<lsp_types::Di
 }
 
 /// A file that others use may lean on what they declare, so little that is said of it alone is true. But its tests
-/// run with it alone; and if it has a machine and no error, it is a model in its own right.
+/// and proofs see it alone; and if it has a machine and no error, it is a model in its own right.
 fn check_used(workspace: &Workspace, path: &str) -> Vec<Message> {
     let Some(text) = workspace.text(path) else { return Vec::new() };
     let (tree, mut messages) = (parse(text.as_str()), check(workspace, path));
-    let tests: Vec<_> = tree.root().all(Kind::Test).map(|test| test.span().start..=test.span().end).collect();
+    let tests: Vec<_> = tree
+        .root()
+        .nodes()
+        .filter(|node| is_own(*node))
+        .map(|test| test.span().start..=test.span().end)
+        .collect();
     let is_model = tree.root().nodes().any(|node| matches!(node.kind(), Kind::Machine | Kind::World))
         && !messages.iter().any(|message| message.is_error);
     messages

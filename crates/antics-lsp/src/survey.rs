@@ -68,6 +68,11 @@ pub struct Survey {
     pub errors: BTreeMap<Place, String>,
 }
 
+/// Whether a declaration is checked only when its own file is the model, and not where that is used.
+pub fn is_own(node: Node) -> bool {
+    matches!(node.kind(), Kind::Test | Kind::Prove)
+}
+
 /// Which of a source's files a span is in, and its span there.
 pub fn locate(starts: &[usize], span: Span) -> (usize, Span) {
     let file = starts.partition_point(|&start| start <= span.start as usize).saturating_sub(1);
@@ -85,7 +90,7 @@ pub fn files_of(workspace: &Workspace, source: &Source) -> (Vec<Arc<Text>>, Vec<
 }
 
 impl Survey {
-    /// Enough to tell what the names in one file mean. A file's tests are checked only with that file as the model.
+    /// Enough to tell what the names in one file mean.
     pub fn of_file(workspace: &Workspace, path: &str, wanted: Option<Span>) -> Survey {
         let users = workspace.models_with(path).into_iter().take(MOST_MODELS);
         Survey::new(workspace, users.chain([path]).collect(), wanted.map(|span| (path, span)))
@@ -93,9 +98,9 @@ impl Survey {
 
     /// Enough to find every use of all that is named in one file.
     pub fn of_all(workspace: &Workspace, path: &str) -> Survey {
-        let has_tests = |text: Arc<Text>| parse(text.as_str()).root().find(Kind::Test).is_some();
+        let has_own = |text: Arc<Text>| parse(text.as_str()).root().nodes().any(is_own);
         let is_model = |path: &&str| {
-            workspace.models_with(path).contains(path) || workspace.text(path).is_some_and(has_tests)
+            workspace.models_with(path).contains(path) || workspace.text(path).is_some_and(has_own)
         };
         Survey::new(workspace, workspace.joined_to(path).into_iter().filter(is_model).collect(), None)
     }

@@ -55,6 +55,8 @@ impl Checker<'_> {
                 .ty
             }
         };
+        stated.iter().for_each(|stated| self.note_type(stated.nth(0), &ty));
+        self.note_type(name, &ty);
         let mut look = Look::default();
         node.all(Kind::Look).for_each(|line| self.look(line, &mut look, false));
         self.model.planes.push((Plane { name: name.name().into(), ty, color: look.color }, [None, None]));

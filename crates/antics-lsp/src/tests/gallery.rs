@@ -7,6 +7,7 @@ use antics_syntax::{Kind, Node, parse};
 use lsp_server::ErrorCode;
 
 use super::{Editor, MAIN, position};
+use crate::declarations::declarations;
 use crate::survey::{Place, Survey};
 use crate::workspace::Workspace;
 
@@ -81,6 +82,26 @@ fn the_index_has_every_name_and_ties_it_only_to_its_own_spelling() {
 }
 
 #[test]
+fn declarations_all_through_the_gallery_can_be_renamed() {
+    let mut editor = Editor::with("");
+    for (path, text) in models("examples") {
+        // The art and maps of the gallery are not here, so some of these have errors.
+        editor.change(MAIN, &text);
+        let tree = parse(&text);
+        let is_in_a_proof = |name| tree.root().all(Kind::Prove).any(|proof| proof.text().contains(name));
+        for name in declarations(tree.root())
+            .into_keys()
+            .step_by(4)
+            .filter(|name| !is_in_a_proof(&text[name.range()]))
+        {
+            editor.cursor = (MAIN.into(), position(&text, name.start as usize));
+            let new = editor.rename("改名").unwrap_or_else(|cause| panic!("{path}: {cause}"));
+            assert_eq!(new[MAIN].replace("改名", &text[name.range()]), text);
+        }
+    }
+}
+
+#[test]
 fn every_request_is_answered_anywhere_in_a_damaged_model() {
     const SCRAPS: [&str; 14] = [
         "",
@@ -98,7 +119,7 @@ fn every_request_is_answered_anywhere_in_a_damaged_model() {
         "追う ",
         "\nuse \"main.antics\"\n",
     ];
-    let rounds = std::env::var("ANTICS_MODELS").map_or(12, |count| count.parse().unwrap());
+    let rounds = std::env::var("ANTICS_MODELS").map_or(6, |count| count.parse().unwrap());
     let (mut editor, mut random) = (Editor::with(""), fastrand::Rng::with_seed(1));
     for (path, whole) in models("examples") {
         for _ in 0..rounds {

@@ -116,7 +116,7 @@ impl Editor {
     fn ask(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
         let replies = self.server.take(Request::new(1.into(), method.into(), params).into());
         let [Message::Response(reply)] = &replies[..] else { panic!("{replies:?}") };
-        reply.error.clone().map_or(Ok(reply.result.clone().unwrap()), Err)
+        reply.result.clone().ok_or_else(|| reply.error.clone().unwrap())
     }
 
     /// It gives all that any request takes.

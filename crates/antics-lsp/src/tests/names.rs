@@ -23,7 +23,7 @@ fn hover_shows_the_type_or_signature_and_the_comment() {
         ("fn half(n: int) { n / 2 }\nlet a = ¦half(1)", "fn half(n: int) -> float"),
         ("event hit(n: int)\nmachine M { on hi¦t(x) {} }", "event hit(n: int)"),
         ("event hit(n: int)\nmachine M { on hit(x) { print(\"😀{¦x}\") } }", "x: int"),
-        ("machine M { state A { state B(n: int) {} } when true -> ¦B(1) }", "state B(n: int)\n\nIn `M.A`."),
+        ("machine M { state A { state B(n: int) {} }; when true -> ¦B(1) }", "state B(n: int)\n\nIn `M.A`."),
         ("enum Job {\n dig\n haul\n}\nlet a: ¦Job = dig", "enum Job { dig, haul }"),
         ("let a = ¦clamp(1, 2, 3)", "clamp(number, low, high) -> int\n\nBuilt in."),
         ("machine M { when ¦time > 1s {} }", "time: duration\n\nBuilt in."),
