@@ -23,7 +23,7 @@ pub fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
     paths.iter().map(read).collect()
 }
 
-struct Folder(PathBuf);
+pub struct Folder(pub PathBuf);
 
 impl Sources for Folder {
     fn read(&self, name: &str) -> Result<Vec<u8>, String> {

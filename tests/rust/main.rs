@@ -1,5 +1,6 @@
 //! The tests that cross crates. Most are `.antics` files in the folders beside this one.
 
+mod coverage;
 mod determinism;
 mod edits;
 mod formats;
@@ -14,4 +15,5 @@ mod properties;
 mod robustness;
 mod saves;
 mod statecharts;
+mod warnings;
 mod why;

@@ -17,7 +17,7 @@ fn every_mistake_gets_one_message() {
         }
         let source = Source::new(&name, &text);
         let compiled = compile(&source, &NoSources);
-        assert_eq!(compiled.program.is_some(), name == "lints.antics", "whether {name} compiles");
+        assert_eq!(compiled.program.is_some(), name.starts_with("lints"), "whether {name} compiles");
         for found in &compiled.diagnostics {
             let line = source.line(found.span);
             match expected.iter().position(|&(number, words)| number == line && found.message.contains(words))

@@ -29,6 +29,9 @@ pub enum Command {
         /// Models, or folders to search for them
         #[arg(default_value = ".")]
         paths: Vec<PathBuf>,
+        /// Print each error and warning as one line of JSON, and nothing else
+        #[arg(long)]
+        json: bool,
     },
     /// Run the `test` blocks of some models
     Test(Test),
@@ -120,6 +123,9 @@ pub struct Test {
     /// Run each test with this seed alone
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// List the states and rules that no test reached
+    #[arg(long)]
+    pub coverage: bool,
 }
 
 #[derive(Args)]

@@ -13,6 +13,11 @@ pub fn models_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     files_in(folder, &["antics"])
 }
 
+/// As [`models_in`], with charts too.
+pub fn checked_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    files_in(folder, &["antics", "scxml"])
+}
+
 fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Failure> {
     if !folder.is_dir() {
         return Ok(vec![folder.into()]);
@@ -44,7 +49,7 @@ pub fn check(paths: &[PathBuf]) -> Result<(), Failure> {
         }
     };
     for path in paths {
-        match files_in(path, &["antics", "scxml"]) {
+        match checked_in(path) {
             Ok(models) => models.iter().for_each(|model| note(model::load(model).map(drop))),
             Err(failure) => note(Err(failure)),
         }

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod check;
+mod check_json;
 mod claims;
 mod compiling;
 mod console;
+mod coverage;
 mod diagram;
 mod drive;
 mod gallery;
@@ -56,7 +58,8 @@ fn obey(command: Command) -> Result<(), Failure> {
         Command::Run(arguments) => run::run(&arguments),
         Command::Sweep(flags) => sweep::sweep(&flags),
         Command::Play(arguments) => play::play(&arguments),
-        Command::Check { paths } => check::check(&paths),
+        Command::Check { paths, json: false } => check::check(&paths),
+        Command::Check { paths, json: true } => check_json::check(&paths),
         Command::Test(arguments) => test::test(&arguments),
         Command::Drive(arguments) => drive::drive(&arguments),
         Command::Why(arguments) => why::why(&arguments),

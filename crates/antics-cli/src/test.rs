@@ -4,14 +4,19 @@ use std::sync::Arc;
 
 use antics_compile::Program;
 use antics_compile::program::Test;
-use antics_engine::{Options, run_test};
+use antics_engine::{Coverage, Options, run_test};
 
 use crate::check::models_in;
 use crate::console::{self, Failure, counted, printable};
-use crate::{arguments, model};
+use crate::{arguments, coverage, model};
 
 /// Whether it passes for all its seeds. The first that fails is shown.
-fn passes(program: &Arc<Program>, test: &Test, seed: Option<u64>) -> Result<bool, Failure> {
+fn passes(
+    program: &Arc<Program>,
+    test: &Test,
+    seed: Option<u64>,
+    reached: &mut Option<Coverage>,
+) -> Result<bool, Failure> {
     let options = Options {
         threads: std::thread::available_parallelism().map_or(1, usize::from),
         ..Options::default()
@@ -22,7 +27,11 @@ fn passes(program: &Arc<Program>, test: &Test, seed: Option<u64>) -> Result<bool
     } else {
         String::new()
     };
-    let failure = seeds.find_map(|seed| run_test(program, test, seed, &[], options).err());
+    let failure = seeds.find_map(|seed| {
+        // A run for coverage gives no account of a failure, so that takes a plain one.
+        let has_passed = reached.as_mut().is_some_and(|reached| reached.run(test, seed));
+        if has_passed { None } else { run_test(program, test, seed, &[], options).err() }
+    });
     let verdict = if failure.is_some() { "FAIL" } else { "ok  " };
     console::print(&printable(&format!("{verdict}  {}: {}{count}", program.source.name(), test.name)))?;
     let Some(failure) = failure else { return Ok(true) };
@@ -47,8 +56,16 @@ pub fn test(arguments: &arguments::Test) -> Result<(), Failure> {
             continue;
         };
         let is_chosen = |test: &&Test| arguments.only.as_ref().is_none_or(|only| test.name.contains(only));
+        let mut reached = arguments.coverage.then(|| Coverage::new(program.clone()));
         for test in program.tests.iter().filter(is_chosen).take_while(|_| !console::is_pipe_closed()) {
-            *(if passes(&program, test, arguments.seed)? { &mut passed } else { &mut failed }) += 1;
+            *(if passes(&program, test, arguments.seed, &mut reached)? {
+                &mut passed
+            } else {
+                &mut failed
+            }) += 1;
+        }
+        if let Some(reached) = &reached {
+            coverage::report(&program, reached)?;
         }
     }
     match &arguments.only {

@@ -26,7 +26,7 @@ fn records_have_their_documented_shapes() {
     let model = "world { size 4, 4; var hits = 0; start { spawn Dot(\"=a,\\\"b\") at cell(1, 2) } }
         machine Dot(name: text) {
           state A { var wait = 2 ticks; after wait -> B { world.hits += 1; print(\"hit\") } }
-          state B { var to: cell? }
+          state B { var to: cell? } # allow(dead_end, unused)
         }
         metric hits = world.hits
         metric name = if let dot = best d in Dot by 0 { dot.name } else { \"\" }";

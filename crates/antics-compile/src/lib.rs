@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use antics_syntax::{Diagnostic, Severity, Span, closest, normalize, on_one_line};
+pub use check::lints::Lint;
 pub use program::Program;
 pub use source::{MAX_MODEL_BYTES, NoSources, Source, Sources};
 
@@ -59,5 +60,9 @@ fn build(source: &Source, parts: &[uses::File], files: &dyn Sources) -> (Option<
         trees.iter().flat_map(|tree| &tree.garbled).map(|&span| source.row(span)).collect();
     let checked = diagnostics.split_off(parsed);
     diagnostics.extend(checked.into_iter().filter(|found| !garbled.contains(&source.row(found.span))));
+    if let Some(program) = &program {
+        check::lints::lint(program, &roots, &mut diagnostics);
+    }
+    check::lints::allow(source, &roots, &mut diagnostics);
     (program, diagnostics)
 }

@@ -31,6 +31,7 @@ impl Source {
         let (message, hint, name) =
             (tame(&diagnostic.message), tame(&diagnostic.hint), tame(self.name_at(diagnostic.span)));
         let title = level.primary_title(&message);
+        let title = diagnostic.name.into_iter().fold(title, |title, name| title.id(name));
         let (line, file) = (self.row(diagnostic.span), self.file(diagnostic.span));
         let group = if self.is_shown(diagnostic.span) {
             let related = diagnostic

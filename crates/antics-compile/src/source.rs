@@ -160,6 +160,15 @@ impl Source {
         }
     }
 
+    /// The line and column just after a span.
+    pub fn end(&self, span: Span) -> (usize, usize) {
+        if let Some((source, span)) = self.original(span) {
+            return source.end(span);
+        }
+        let end = Span { start: span.end, ..span };
+        (self.line(end), self.column(end))
+    }
+
     /// As [`Source::line`], counting through all the files.
     pub(crate) fn row(&self, span: Span) -> usize {
         self.line_starts.partition_point(|&start| start <= span.start)

@@ -39,6 +39,7 @@ pub struct Model {
     pub marks: Vec<DefinitionId>,
     /// Each record's name, and the constants that are its fields' defaults.
     pub records: Vec<(String, Vec<DefinitionId>)>,
+    pub noted: crate::check::lints::Noted,
 }
 
 impl std::fmt::Debug for Model {

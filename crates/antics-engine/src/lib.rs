@@ -44,5 +44,5 @@ pub use past::{Bundle, Compiler, Recording, Replay, Snapshot, Visit};
 pub use report::{Cause, Event, Fault, Report, StartFailure};
 pub use save::{Carried, LoadError, Loss, Sort, Terms};
 pub use sim::{LAST_TICK, Options, Path, Sim};
-pub use testing::{TestFailure, run_test};
+pub use testing::{Coverage, TestFailure, run_test};
 pub use why::{Finding, Why};

@@ -99,13 +99,24 @@ impl Sim {
         with_cast: bool,
     ) -> Result<Sim, StartFailure> {
         let mut sim = Sim::empty(program, seed, options);
-        if let Err(fault) = sim.engine.start(&sim.program, &mut sim.data, settings, tiles, with_cast) {
+        sim.begin(settings, tiles, with_cast)?;
+        Ok(sim)
+    }
+
+    /// Runs tick 0 of one that is empty.
+    pub(crate) fn begin(
+        &mut self,
+        settings: &[Setting],
+        tiles: &[([i32; 2], u8)],
+        with_cast: bool,
+    ) -> Result<(), StartFailure> {
+        if let Err(fault) = self.engine.start(&self.program, &mut self.data, settings, tiles, with_cast) {
             let printed =
                 |report: Report| if let Event::Print(text) = report.event { Some(text) } else { None };
-            return Err(StartFailure { fault, printed: sim.drain().filter_map(printed).collect() });
+            return Err(StartFailure { fault, printed: self.drain().filter_map(printed).collect() });
         }
-        sim.check_invariants();
-        Ok(sim)
+        self.check_invariants();
+        Ok(())
     }
 
     /// It has not even a world yet.

@@ -31,6 +31,8 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// What an `allow` comment calls a warning. An error has none.
+    pub name: Option<&'static str>,
     pub span: Span,
     /// The cause.
     pub message: String,
@@ -44,6 +46,7 @@ impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
         Diagnostic {
             severity: Severity::Error,
+            name: None,
             span,
             message: message.into(),
             hint: hint.into(),
@@ -51,8 +54,13 @@ impl Diagnostic {
         }
     }
 
-    pub fn warning(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(span, message, hint) }
+    pub fn warning(
+        name: &'static str,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, name: Some(name), ..Diagnostic::error(span, message, hint) }
     }
 
     pub fn related(self, span: Span, note: impl Into<String>) -> Diagnostic {

@@ -6,6 +6,7 @@ mod interpreter;
 mod past;
 mod slots;
 mod steps;
+mod warnings;
 mod watch;
 
 use std::collections::BTreeSet;

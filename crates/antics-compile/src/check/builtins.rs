@@ -8,7 +8,7 @@ use super::types::{fits, is_number};
 use super::{Checker, expr};
 use crate::program::{FloatOp, MachineId, StateId, Type};
 use crate::typed::{Builtin, Expr, ExprKind, Owner};
-use crate::{Diagnostic, Span};
+use crate::{Lint, Span};
 
 /// Each function, and how it is called.
 pub(super) const FUNCTIONS: [(&str, &str); 48] = [
@@ -301,7 +301,7 @@ impl Checker<'_> {
                         "a chance is from 0 to 1: for {percent}%, write `chance({})`",
                         f64::from(percent) / 100.0
                     );
-                    self.diagnostics.push(Diagnostic::warning(span, "this is always true", hint));
+                    self.diagnostics.push(Lint::CertainChance.at(span, "this is always true", hint));
                 }
                 self.does([Effect::Draws], span);
                 call(Builtin::Chance, self.all_as(values, &Type::Float)?, Type::Bool)

@@ -8,7 +8,7 @@ use super::effects::{Effect, Effects, Setting};
 use super::{Checker, Context, Returns, Want, expr};
 use crate::program::{Field, MachineId, Type};
 use crate::typed::{DefinitionId, Expr, ExprKind, Sort};
-use crate::{Diagnostic, Span};
+use crate::{Lint, Span};
 
 pub(super) struct Pending<'a> {
     node: Node<'a>,
@@ -131,7 +131,7 @@ impl Checker<'_> {
             && self.model.definitions[source.index()].sort == Sort::Input
         {
             let message = "a part's argument is read once, on entry, so it will not follow this input";
-            self.diagnostics.push(Diagnostic::warning(
+            self.diagnostics.push(Lint::FrozenInput.at(
                 value.span,
                 message,
                 "leave it out: the part can read the input itself",

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Checker;
 use crate::program::{MachineId, PlaneId};
 use crate::typed::DefinitionId;
-use crate::{Diagnostic, Span};
+use crate::{Lint, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Effect {
@@ -171,7 +171,7 @@ impl Checker<'_> {
                 "this `{word}` tests and changes {thing}, so several agents may pass the test at once"
             );
             let hint = "if only one should, make it a rule, where agents take turns: `when condition { … }`";
-            self.diagnostics.push(Diagnostic::warning(span, message, hint));
+            self.diagnostics.push(Lint::Race.at(span, message, hint));
         }
     }
 }

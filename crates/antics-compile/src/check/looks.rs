@@ -3,7 +3,7 @@
 use antics_syntax::{Kind, Node, closest, unescape};
 
 use super::{Checker, Home};
-use crate::Diagnostic;
+use crate::Lint;
 use crate::program::{Image, Look, MachineId, Sprite, StateId, Type};
 use crate::typed::Sort;
 
@@ -149,7 +149,7 @@ impl Checker<'_> {
             });
             if let Err(cause) = &bytes {
                 let hint = "put a PNG of this name beside the model; until then, plain shapes are drawn";
-                self.diagnostics.push(Diagnostic::warning(
+                self.diagnostics.push(Lint::MissingArt.at(
                     file.span(),
                     format!("cannot read `{name}`: {cause}"),
                     hint,
@@ -165,7 +165,7 @@ impl Checker<'_> {
                 Sprite::SIZE
             );
             let message = format!("`{name}` has no sprite at {column}, {row}");
-            self.diagnostics.push(Diagnostic::warning(line.span(), message, hint));
+            self.diagnostics.push(Lint::MissingArt.at(line.span(), message, hint));
             return None;
         }
         Some(Sprite { image, column, row })

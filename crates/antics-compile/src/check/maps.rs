@@ -12,7 +12,7 @@ use antics_syntax::{Kind, Node, closest};
 use super::{Checker, expr};
 use crate::program::{MachineId, StateId, Terrain, Type};
 use crate::typed::{Expr, ExprKind, Size};
-use crate::{Diagnostic, Span, uses};
+use crate::{Lint, Span, uses};
 
 /// Each is written out in the program.
 const MAX_MARKS: usize = 100_000;
@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
             let others =
                 if others.is_empty() { String::new() } else { format!(", nor {} more", others.len()) };
             let message = format!("cannot read the map's image `{image}` ({cause}){others}");
-            self.diagnostics.push(Diagnostic::warning(
+            self.diagnostics.push(Lint::MissingArt.at(
                 span,
                 message,
                 "the tiles' own looks are drawn instead",
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         }
         if let Some([x, y]) = found.iter().find(|&&mark| map.marked_cell(mark).is_none()) {
             let message = format!("`{name}` marks the cell ({x}, {y}), which is off the map");
-            self.diagnostics.push(Diagnostic::warning(span, message, "such cells are left out of the list"));
+            self.diagnostics.push(Lint::MarkOffMap.at(span, message, "such cells are left out of the list"));
         }
         let cell = |cell: [i32; 2]| {
             expr(

@@ -174,6 +174,7 @@ impl<'a> Checker<'a> {
                 Message::Send { event, arguments, to, delay }
             }
         };
+        self.note_send(&message, node.nth(0).span());
         expr(ExprKind::Message(Box::new(message)), Type::Nothing, span)
     }
 

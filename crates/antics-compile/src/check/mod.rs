@@ -14,7 +14,7 @@ mod effects;
 mod expressions;
 mod grid;
 mod handlers;
-mod lints;
+pub mod lints;
 mod looks;
 mod maps;
 mod messages;
@@ -62,7 +62,6 @@ pub fn check(
         signatures: Vec::new(),
         parts: Vec::new(),
         instances: BTreeSet::new(),
-        used_parts: BTreeSet::new(),
         expanding: Vec::new(),
         expanded: 0,
         diagnostics,
@@ -93,9 +92,6 @@ pub fn check(
     checker.members();
     checker.reports(&top);
     checker.tests(roots[0]);
-    if checker.diagnostics.iter().all(|found| found.severity != Severity::Error) {
-        checker.lint();
-    }
     checker.model
 }
 
@@ -114,7 +110,6 @@ struct Checker<'a> {
     /// The declarations of events, commands and tasks, in written order.
     signatures: Vec<Node<'a>>,
     parts: Vec<Node<'a>>,
-    used_parts: BTreeSet<usize>,
     /// The states that are made from parts; the parts that are being written out; and the bytes of all so far.
     instances: BTreeSet<Home>,
     expanding: Vec<usize>,

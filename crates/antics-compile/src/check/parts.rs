@@ -64,7 +64,6 @@ impl<'a> Checker<'a> {
             }
         }
         self.instances.insert(home);
-        self.used_parts.insert(index);
         self.expanding.push(index);
         listed(part, Kind::Body).into_iter().for_each(|member| self.declare_member(home, member, rules));
         self.expanding.pop();

@@ -118,6 +118,7 @@ impl Checker<'_> {
                     self.code.effects.written.insert(Common::Agents(machine));
                 }
                 self.does([Effect::Shares, Effect::Despawns], span);
+                self.note_despawn(&agent);
                 ExprKind::Builtin(Builtin::Despawn, vec![agent])
             }
             _ => return self.unknown(span),

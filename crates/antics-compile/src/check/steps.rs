@@ -9,7 +9,7 @@ use super::effects::Setting;
 use super::{Checker, Returns, Want, expr};
 use crate::program::Type;
 use crate::typed::{Expr, ExprKind, Step};
-use crate::{Diagnostic, Span};
+use crate::{Lint, Span};
 
 /// Takes the task out of a value that is nothing but its result, converted, negated or opened.
 fn take_task(value: &mut Expr) -> Option<(Step, Span)> {
@@ -153,7 +153,7 @@ impl Checker<'_> {
                 {
                     let hint = "to loop, put `repeat { … }` within it; to choose, write `if`";
                     let message = "`while` is no loop: it guards steps that take time, and runs them once";
-                    self.diagnostics.push(Diagnostic::warning(word.span(), message, hint));
+                    self.diagnostics.push(Lint::WhileIsNoLoop.at(word.span(), message, hint));
                 }
                 step
             }

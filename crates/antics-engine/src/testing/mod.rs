@@ -1,5 +1,6 @@
 //! Runs a model's `test` blocks, and says why one has failed.
 
+mod coverage;
 mod ops;
 mod pending;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use antics_compile::program::{AgentId, CallId, ENDED, Machine, Op, Setting, StateId, Test, TestOp, Value};
 use antics_compile::{Diagnostic, Program};
 
+pub use self::coverage::Coverage;
 pub use self::ops::Trial;
 use crate::exec::Env;
 use crate::live::Live;
@@ -42,14 +44,7 @@ pub fn run_test(
                 diagnostic: failure.diagnostic(program),
                 notes: vec![format!("seed {seed}, tick 0")],
             })?;
-        let asks = program
-            .routine(test.routine)
-            .code
-            .iter()
-            .any(|line| matches!(line.op, Op::Test(TestOp::Did { .. })));
-        let recent = watched.iter().map(|&agent| (agent, Default::default())).collect();
-        let mut run = Run { sim, asks, recent, started: BTreeMap::new(), printed: VecDeque::new() };
-        run.sim.set_tracing(!watched.is_empty());
+        let mut run = Run::new(sim, test, watched);
         Ok((run.run(test).err(), run))
     };
     let (Some((_, culprit)), run) = attempt(&[])? else { return Ok(()) };
@@ -80,6 +75,14 @@ fn remember(lines: &mut VecDeque<String>, most: usize, line: String) {
 }
 
 impl Run {
+    fn new(mut sim: Sim, test: &Test, watched: &[AgentId]) -> Run {
+        let code = &sim.program.routine(test.routine).code;
+        let asks = code.iter().any(|line| matches!(line.op, Op::Test(TestOp::Did { .. })));
+        let recent = watched.iter().map(|&agent| (agent, Default::default())).collect();
+        sim.set_tracing(!watched.is_empty());
+        Run { sim, asks, recent, started: BTreeMap::new(), printed: VecDeque::new() }
+    }
+
     /// Fails with the cause, and the agent that faulted if one did.
     fn run(&mut self, test: &Test) -> Result<(), (Diagnostic, Option<AgentId>)> {
         let program = self.sim.program.clone();

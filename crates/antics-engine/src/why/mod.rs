@@ -80,6 +80,7 @@ impl Inquiry {
     fn run(&mut self, cuts_in: Option<usize>) -> Trial {
         self.sim.go_back(&self.before);
         self.sim.engine.ledger.watch = Some(Box::new(Watch {
+            fired: None,
             agent: self.agent,
             cuts_in,
             ahead: Vec::new(),

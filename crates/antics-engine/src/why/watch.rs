@@ -1,5 +1,6 @@
 //! What one agent thought in one tick, as the engine and the probes in its code tell it.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use antics_compile::Span;
@@ -58,9 +59,25 @@ pub struct Watch {
     /// Those whose turns were drawn ahead of the agent's.
     pub ahead: Vec<AgentId>,
     pub thoughts: Mutex<Vec<Thought>>,
+    /// If it is wanted: the rules that have fired, for any agent.
+    pub fired: Option<Mutex<BTreeSet<(MachineId, RuleId)>>>,
 }
 
 impl Watch {
+    /// One that minds no agent, and notes which rules fire.
+    pub fn of_rules() -> Watch {
+        let nobody = AgentId { machine: MachineId::WORLD, number: u32::MAX };
+        let (cuts_in, ahead, thoughts) = Default::default();
+        Watch { agent: nobody, cuts_in, ahead, thoughts, fired: Some(Mutex::default()) }
+    }
+
+    #[cold]
+    fn note_fired(&self, machine: MachineId, rule: RuleId) {
+        if let Some(Ok(mut fired)) = self.fired.as_ref().map(Mutex::lock) {
+            fired.insert((machine, rule));
+        }
+    }
+
     #[cold]
     pub fn think(&self, thought: Thought) {
         if let Some(mut thoughts) =
@@ -88,6 +105,12 @@ pub fn tell<'p, R: Runner<'p>>(
 
 #[inline(always)]
 pub fn judge<'p, R: Runner<'p>>(runner: &mut R, lanes: R::Lanes, rule: RuleId, verdict: Verdict) {
+    if matches!(verdict, Verdict::Ran | Verdict::Chosen(_)) && runner.single().is_some() {
+        let env = &*runner.env();
+        if let Some(watch) = env.any_watch().filter(|_| lanes.any()) {
+            watch.note_fired(env.machine_id(), rule);
+        }
+    }
     tell(runner, lanes, |_, _| Thought::Verdict(rule, verdict));
 }
 

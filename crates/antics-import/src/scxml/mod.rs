@@ -6,7 +6,11 @@ mod script;
 mod study;
 mod write;
 
-use antics_compile::{Diagnostic, NoSources, Program, Severity, Source, Span, compile};
+use antics_compile::{Diagnostic, Lint, NoSources, Program, Severity, Source, Span, compile};
+
+/// The warnings that speak of a chart as it was drawn. One line allows those that it gets, and its author may remove that.
+const OF_THE_CHART: [Lint; 6] =
+    [Lint::Unreachable, Lint::DeadEnd, Lint::HiddenRule, Lint::Swapping, Lint::UnhandledEvent, Lint::Unused];
 
 /// What cannot be carried over. Each phase goes on after a refusal, so that one run names them all.
 #[derive(Default)]
@@ -26,8 +30,15 @@ impl Refusals {
 
 pub fn import(source: &Source) -> Result<Program, Vec<Diagnostic>> {
     let chart = read::chart(source)?;
-    let (text, places) = write::model(&chart, source.name())?;
-    let compiled = compile(&Source::made_from(&text, source, places.clone()), &NoSources);
+    let (mut text, mut places) = write::model(&chart, source.name())?;
+    let mut compiled = compile(&Source::made_from(&text, source, places.clone()), &NoSources);
+    let is_found = |name: &&str| compiled.diagnostics.iter().any(|found| found.name == Some(name));
+    let allowed: Vec<&str> = OF_THE_CHART.into_iter().map(Lint::name).filter(is_found).collect();
+    if !allowed.is_empty() {
+        text.insert_str(0, &format!("# allow({})\n\n", allowed.join(", ")));
+        places.splice(..0, [Span::default(); 2]);
+        compiled = compile(&Source::made_from(&text, source, places.clone()), &NoSources);
+    }
     compiled.program.ok_or_else(|| {
         // What is left for the compiler to find is mostly its own limits.
         let (plain, mut refusals) = (Source::new("", &text), Refusals::default());

@@ -6,7 +6,7 @@ use antics_grid::map::{Layer, Map};
 use antics_syntax::{Kind, Node};
 
 use super::{layer_names, way_to};
-use crate::Diagnostic;
+use crate::Lint;
 use crate::check::Checker;
 
 impl Checker<'_> {
@@ -31,7 +31,7 @@ impl Checker<'_> {
                 if tile == 0 && self.diagnostics.len() == said {
                     let message = "the first tile fills the whole map, so this `from` does nothing";
                     let hint = "declare the floor before it, as in `tile floor`";
-                    self.diagnostics.push(Diagnostic::warning(from.span(), message, hint));
+                    self.diagnostics.push(Lint::IdleBinding.at(from.span(), message, hint));
                 }
             }
         }
@@ -81,7 +81,7 @@ impl Checker<'_> {
             && !values.iter().any(|own| is_same(own, &value))
         {
             let hint = way_to(&value, values.iter().map(String::as_str));
-            self.diagnostics.push(Diagnostic::warning(
+            self.diagnostics.push(Lint::IdleBinding.at(
                 given.span(),
                 format!("`{name}` is never `{value}` in {file}"),
                 hint,

@@ -1,10 +1,8 @@
-//! Warnings about charts that are legal, but seldom do what was meant.
+//! Arrows and signals that are legal, but seldom do what was meant.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use antics_syntax::Node;
-
-use super::Checker;
+use super::{Lint, MOST_COMPARED};
 use crate::program::{self, Arrow, Manner, StateId, Target, Way, signal};
 use crate::typed::{ExprKind, Machine, Rule, Step, Trigger};
 use crate::{Diagnostic, Span};
@@ -27,10 +25,6 @@ fn failing(step: &Step) -> Option<Span> {
     }
 }
 
-fn ways(rule: &Rule) -> &[Way] {
-    if let Arrow::Go(ways) = &rule.arrow { ways } else { &[] }
-}
-
 fn signals(rule: &Rule) -> i32 {
     if let Trigger::On { signals, .. } = rule.trigger { signals } else { 0 }
 }
@@ -48,7 +42,7 @@ fn can_finish(chart: &program::Machine, id: StateId) -> bool {
 }
 
 impl Machine {
-    fn steps(&self, state: StateId) -> Option<&Step> {
+    pub(super) fn steps(&self, state: StateId) -> Option<&Step> {
         let blocks = &self.bodies[state.index()].tick;
         blocks
             .iter()
@@ -58,31 +52,34 @@ impl Machine {
     fn untaken_failure(&self, state: StateId) -> Option<Diagnostic> {
         let span = failing(self.steps(state)?)?;
         let message = format!("this can fail, and no rule of `{}` takes that", self.chart.state(state).name);
-        let is_taken = self.rules.iter().any(|rule| rule.state == state && signals(rule) & signal::FAIL != 0);
-        (!is_taken)
-            .then(|| Diagnostic::warning(span, message, "add `on fail -> State`, or put it in `try { … }`"))
+        Some(Lint::UnhandledFail.at(span, message, "add `on fail -> State`, or put it in `try { … }`"))
     }
 
     fn idle_signal(&self, rule: &Rule) -> Option<Diagnostic> {
+        if signals(rule) == 0 {
+            return None;
+        }
         let can_come = self.steps(rule.state).is_some()
             || (signals(rule) & signal::DONE != 0 && can_finish(&self.chart, rule.state));
         let message =
             format!("`{}` has no `do` or final state that could end", self.chart.state(rule.state).name);
         let hint = "`done` and `fail` reach only the state whose work ended: move this rule there";
-        (signals(rule) != 0 && !can_come).then(|| Diagnostic::warning(rule.span, message, hint))
+        (!can_come).then(|| Lint::IdleSignal.at(rule.span, message, hint))
     }
 
     /// An event's rule that would leave a state which one of the earlier `keepers` keeps.
-    fn blocked(&self, rule: &Rule, keepers: &[&Rule]) -> Option<Diagnostic> {
+    fn blocked(&self, rule: &Rule, keepers: &BTreeMap<StateId, Vec<&Rule>>) -> Option<Diagnostic> {
         let chart = &self.chart;
-        let is_event = matches!(rule.trigger, Trigger::On { signals: 0, .. });
+        if !matches!(rule.trigger, Trigger::On { signals: 0, .. }) || rule.ways().is_empty() {
+            return None;
+        }
         let left = |keeper: &Rule| {
-            let keeps = &ways(keeper)[0].keeps;
+            let keeps = &keeper.ways()[0].keeps;
             let together = keeps
                 .iter()
                 .all(|&kept| chart.can_coexist(kept, keeper.state) && chart.can_coexist(kept, rule.state));
             let is_left = |kept: &&StateId| {
-                ways(rule).iter().any(|way| way.is_fixed && chart.leaves(way.domain, **kept))
+                rule.ways().iter().any(|way| way.is_fixed && chart.leaves(way.domain, **kept))
             };
             keeps
                 .iter()
@@ -91,12 +88,15 @@ impl Machine {
                 .filter(|_| together && chart.can_coexist(keeper.state, rule.state))
                 .copied()
         };
-        let (keeper, kept) =
-            keepers.iter().filter(|_| is_event).find_map(|keeper| Some((keeper, left(keeper)?)))?;
+        let round = chart.outward(rule.state).skip(1).filter_map(|state| keepers.get(&state));
+        let within = keepers.range(rule.state..chart.state(rule.state).end).map(|(_, rules)| rules);
+        let firsts = round.chain(within).filter_map(|rules| {
+            rules.iter().take(MOST_COMPARED).find_map(|keeper| Some((keeper, left(keeper)?)))
+        });
+        let (keeper, kept) = firsts.take(MOST_COMPARED).min_by_key(|(keeper, _)| keeper.span)?;
         let message =
             format!("this event is lost while an earlier `when` keeps `{}`", chart.state(kept).name);
-        let warning = Diagnostic::warning(
-            rule.span,
+        let warning = Lint::LostEvent.at(rule.span,
             message,
             "if the event should win, move this rule above that one; if that state is the end, make it `final`",
         );
@@ -104,40 +104,40 @@ impl Machine {
     }
 
     fn changes_owner(&self, rule: &Rule) -> Option<Diagnostic> {
-        let entered = ways(rule).iter().flat_map(|way| &way.entries).filter_map(|entry| entry.state());
+        let entered = rule.ways().iter().flat_map(|way| &way.entries).filter_map(|entry| entry.state());
         let hold = entered
             .flat_map(|state| &self.bodies[state.index()].holds)
             .find(|hold| !hold.reads.is_disjoint(&rule.assigns))?;
         let message = "this rule changes whose slot it takes, after it has looked for a free one";
         let warning =
-            Diagnostic::warning(rule.span, message, "give the state that agent as an argument instead");
+            Lint::SlotOwner.at(rule.span, message, "give the state that agent as an argument instead");
         Some(warning.related(hold.span, "this is looked at before the rule's block runs"))
     }
 
     fn never_fires(&self, rule: &Rule) -> Option<Diagnostic> {
-        let keeps = &ways(rule).first().filter(|_| rule.is_keeper(&self.chart))?.keeps;
+        let keeps = &rule.ways().first().filter(|_| rule.is_keeper(&self.chart))?.keeps;
         let message = "this `when` is within its target, so it never fires, and only keeps that state";
         let hint = "to restart that state, move the rule directly into it";
         keeps
             .iter()
             .all(|&kept| self.chart.contains(kept, rule.state))
-            .then(|| Diagnostic::warning(rule.span, message, hint))
+            .then(|| Lint::IdleWhen.at(rule.span, message, hint))
     }
 
     /// A `pop` means a pushed state round it or within its own.
     fn pops_nothing(&self, rule: &Rule, pushed: &BTreeSet<StateId>) -> Option<Diagnostic> {
         let (chart, own) = (&self.chart, self.chart.state(rule.state));
-        let is_idle = ways(rule).iter().any(|way| way.manner == Manner::Pop)
+        let is_idle = rule.ways().iter().any(|way| way.manner == Manner::Pop)
             && !chart.outward(rule.state).any(|state| pushed.contains(&state))
             && pushed.range(rule.state..own.end).next().is_none();
         let message =
             || format!("no rule pushes `{}` or a state round it, so this `pop` would be a fault", own.name);
         let hint = "enter it with `-> push`, or move it into the state that is pushed";
-        is_idle.then(|| Diagnostic::warning(rule.span, message(), hint))
+        is_idle.then(|| Lint::IdlePop.at(rule.span, message(), hint))
     }
 
     fn crosses_regions(&self, rule: &Rule) -> Option<Diagnostic> {
-        let (chart, targets) = (&self.chart, ways(rule).iter().flat_map(|way| &way.targets));
+        let (chart, targets) = (&self.chart, rule.ways().iter().flat_map(|way| &way.targets));
         let named: Vec<Target> = targets.copied().collect();
         // A `resume` leads to states within the one that it names.
         let holds = |state: StateId, target: Target| match target {
@@ -151,54 +151,47 @@ impl Machine {
         let message = format!("this arrow leaves its region, so it restarts all of `{parallel}`");
         let hint =
             format!("to change another region, `raise` an event; to restart, add the target `{parallel}`");
-        Some(Diagnostic::warning(rule.span, message, hint))
+        Some(Lint::CrossesRegions.at(rule.span, message, hint))
     }
 }
 
-impl Checker<'_> {
-    pub(super) fn lint(&mut self) {
-        let is_own = |part: &&Node| self.paths[0].text.contains(&(part.span().start as usize));
-        for (_, part) in self
-            .parts
-            .iter()
-            .enumerate()
-            .filter(|(index, part)| is_own(part) && !self.used_parts.contains(index))
-        {
-            let message = "no state here is made from this part, so its code has not been checked";
-            self.diagnostics.push(Diagnostic::warning(
-                part.nth(0).span(),
-                message,
-                "a part is checked where it is used",
-            ));
-        }
-        for machine in &self.model.machines {
-            self.diagnostics
-                .extend(machine.chart.state_ids().filter_map(|state| machine.untaken_failure(state)));
-            let pushes = machine.rules.iter().flat_map(ways).filter(|way| way.manner == Manner::Push);
-            let pushed: BTreeSet<StateId> = pushes.map(|way| way.pushed(&machine.chart)).collect();
-            let mut keepers = Vec::new();
-            for rule in &machine.rules {
-                let found = [
-                    machine.idle_signal(rule),
-                    machine.blocked(rule, &keepers),
-                    machine.crosses_regions(rule),
-                    machine.changes_owner(rule),
-                    machine.never_fires(rule),
-                    machine.pops_nothing(rule, &pushed),
-                ];
-                self.diagnostics.extend(found.into_iter().flatten());
-                keepers.extend(rule.is_keeper(&machine.chart).then_some(rule));
-            }
+pub(super) fn lint(machine: &Machine, found: &mut Vec<Diagnostic>) {
+    let chart = &machine.chart;
+    let takes_failure = machine.rules.iter().filter(|rule| signals(rule) & signal::FAIL != 0);
+    let ready: BTreeSet<StateId> = takes_failure.map(|rule| rule.state).collect();
+    let unready = chart.state_ids().filter(|state| !ready.contains(state));
+    found.extend(unready.filter_map(|state| machine.untaken_failure(state)));
+    let pushes = machine.rules.iter().flat_map(Rule::ways).filter(|way| way.manner == Manner::Push);
+    let pushed: BTreeSet<StateId> = pushes.map(|way| way.pushed(chart)).collect();
+    let mut keepers: BTreeMap<StateId, Vec<&Rule>> = BTreeMap::new();
+    for rule in &machine.rules {
+        let warnings = [
+            machine.idle_signal(rule),
+            machine.blocked(rule, &keepers),
+            machine.crosses_regions(rule),
+            machine.changes_owner(rule),
+            machine.never_fires(rule),
+            machine.pops_nothing(rule, &pushed),
+        ];
+        found.extend(warnings.into_iter().flatten());
+        if rule.is_keeper(chart) {
+            // Only a keeper in or round a rule's state, or beside it in a parallel state, is read with it.
+            let outermost = chart.outward(rule.state).filter(|&state| chart.state(state).parallel).last();
+            keepers.entry(outermost.unwrap_or(rule.state)).or_default().push(rule);
         }
     }
 }
 
 impl Rule {
+    pub(super) fn ways(&self) -> &[Way] {
+        if let Arrow::Go(ways) = &self.arrow { ways } else { &[] }
+    }
+
     /// Whether it is a `when` that can hold while its targets are active, and so keep them against events.
     pub(crate) fn is_keeper(&self, chart: &program::Machine) -> bool {
         let can_keep = |way: &Way| {
             !way.keeps.is_empty() && way.keeps.iter().all(|&kept| chart.can_coexist(kept, self.state))
         };
-        matches!(self.trigger, Trigger::When(_)) && self.choice.is_none() && ways(self).iter().any(can_keep)
+        matches!(self.trigger, Trigger::When(_)) && self.choice.is_none() && self.ways().iter().any(can_keep)
     }
 }

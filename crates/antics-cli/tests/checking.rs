@@ -1,0 +1,52 @@
+//! Warnings and coverage through the real binary.
+
+mod folder;
+
+use serde_json::{Value, json};
+
+use crate::folder::Folder;
+
+const LAMP: &str = "machine Lamp {
+  state 消 { after 1 tick -> On; after 2 ticks -> On }
+  state On { after 1s -> Broken }
+  final state Broken
+}
+test \"it lights\" { let lamp = spawn Lamp; run until lamp is On within 1s }
+";
+
+#[test]
+fn a_warning_has_a_name_and_is_no_failure() {
+    let folder = Folder::with(&[("m.antics", LAMP)]);
+    folder.fails("check m.antics", 0, &["warning[hidden_rule]", "m.antics:2:33"]);
+}
+
+#[test]
+fn tools_get_one_object_a_line() {
+    let folder = Folder::with(&[("m.antics", LAMP), ("bad.antics", "machine M { now -> Nowhere }")]);
+    let warning = folder.json("check m.antics");
+    assert_eq!(
+        [&warning["file"], &warning["severity"], &warning["name"]],
+        ["m.antics", "warning", "hidden_rule"]
+    );
+    assert_eq!([&warning["line"], &warning["column"], &warning["related"][0]["column"]], [2, 33, 13]);
+    assert_eq!(warning["end"], json!({"line": 2, "column": 52}));
+
+    let ran = folder.run("check --json bad.antics colony nowhere.antics");
+    assert_eq!((ran.status, &*ran.err), (1, ""));
+    let errors: Vec<Value> = ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(Vec::from_iter(errors.iter().map(|error| &error["file"])), ["bad.antics", "nowhere.antics"]);
+    assert!(errors.iter().all(|error| error["severity"] == "error" && error["name"].is_null()));
+}
+
+#[test]
+fn coverage_comes_before_the_last_line() {
+    let ran = Folder::with(&[("m.antics", LAMP)]).run("test --coverage");
+    let expected = "ok    m.antics: it lights
+m.antics:2: never fired: `after 2 ticks -> On` in Lamp.消
+m.antics:3: never fired: `after 1s -> Broken` in Lamp.On
+m.antics:4: never entered: Lamp.Broken
+m.antics: the tests reach 2 of 3 states and 1 of 3 rules
+1 passed, 0 failed
+";
+    assert_eq!((ran.status, &*ran.out), (0, expected));
+}

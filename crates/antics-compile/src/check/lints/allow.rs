@@ -1,0 +1,113 @@
+//! `# allow(name)`: a comment that silences a warning.
+
+use std::collections::BTreeMap;
+
+use antics_syntax::{Kind, Node, closest};
+
+use super::Lint;
+use crate::{Diagnostic, Source, Span};
+
+/// Drops the warnings that are allowed, and adds one for each name that is no warning's.
+pub fn allow(source: &Source, roots: &[Node], diagnostics: &mut Vec<Diagnostic>) {
+    let mut allowed: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
+    for &root in roots.iter().filter(|root| root.text().contains("allow")) {
+        let mut file = File { source, root, comments: Vec::new(), ends: BTreeMap::new() };
+        root.children().for_each(|child| file.read(child));
+        for (comment, scope) in file.scopes() {
+            for lint in named(comment, diagnostics) {
+                allowed.entry(lint.name()).or_default().push(scope);
+            }
+        }
+    }
+    for scopes in allowed.values_mut() {
+        scopes.sort_unstable();
+        // Each now ends where the furthest so far does, so that one search settles it.
+        (1..scopes.len()).for_each(|index| scopes[index].end = scopes[index].end.max(scopes[index - 1].end));
+    }
+    diagnostics.retain(|found| {
+        let Some(scopes) = found.name.and_then(|name| allowed.get(name)) else { return true };
+        let begun = &scopes[..scopes.partition_point(|scope| scope.start <= found.span.start)];
+        begun.last().is_none_or(|scope| scope.end <= found.span.start)
+    });
+}
+
+/// What follows the bracket, if the comment starts with `allow(`.
+fn list(comment: Node<'_>) -> Option<&str> {
+    comment
+        .text()
+        .strip_prefix(['#', '＃'])?
+        .trim_start()
+        .strip_prefix("allow")?
+        .trim_start()
+        .strip_prefix('(')
+}
+
+fn named(comment: Node, diagnostics: &mut Vec<Diagnostic>) -> Vec<Lint> {
+    let rest = list(comment).unwrap_or_default();
+    let Some((names, _)) = rest.split_once(')').filter(|(names, _)| !names.trim().is_empty()) else {
+        let hint = "write `# allow(dead_end)`, or `# allow(dead_end, unused)`";
+        diagnostics.push(Lint::BadAllow.at(comment.span(), "this `allow` has no list of names", hint));
+        return Vec::new();
+    };
+    let (mut next, mut lints) = (comment.span().end as usize - rest.len(), Vec::new());
+    for piece in names.split(',') {
+        let (name, start) = (piece.trim(), next + piece.len() - piece.trim_start().len());
+        next += piece.len() + 1;
+        match Lint::ALL.iter().find(|lint| lint.name() == name) {
+            Some(&lint) => lints.push(lint),
+            None if name.is_empty() => {}
+            None => {
+                let all = || Lint::ALL.iter().map(|lint| lint.name());
+                let hint = match closest(name, all()).or_else(|| all().find(|known| name.contains(known))) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "a warning gives its name in brackets, as in `warning[dead_end]`".into(),
+                };
+                let span = Span::new(start, start + name.len());
+                diagnostics.push(Lint::BadAllow.at(span, format!("no warning is called `{name}`"), hint));
+            }
+        }
+    }
+    lints
+}
+
+struct File<'a> {
+    source: &'a Source,
+    root: Node<'a>,
+    comments: Vec<Node<'a>>,
+    /// For each row with code, where the last of what starts on it ends.
+    ends: BTreeMap<usize, u32>,
+}
+
+impl<'a> File<'a> {
+    fn read(&mut self, node: Node<'a>) {
+        match node.kind() {
+            Kind::Trivia => self.comments.extend(list(node).map(|_| node)),
+            Kind::End => {}
+            _ => {
+                let end = self.ends.entry(self.source.row(node.span())).or_default();
+                *end = node.span().end.max(*end);
+                node.children().for_each(|child| self.read(child));
+            }
+        }
+    }
+
+    /// Each comment, with what it speaks for: all that starts on its line, or else on the next that has code.
+    /// At the top of the file, with a blank line after it, that is the file.
+    fn scopes(&self) -> impl Iterator<Item = (Node<'a>, Span)> {
+        let is_blank = |row| self.source.text()[self.source.line_range(row)].trim().is_empty();
+        let first = self.ends.keys().next().copied().unwrap_or(0);
+        let last_blank = (self.source.row(self.root.span())..first).rfind(|&row| is_blank(row));
+        self.comments.iter().map(move |&comment| {
+            let own = self.source.row(comment.span());
+            let scope = match self.ends.range(own..).next() {
+                _ if last_blank.is_some_and(|blank| own < blank) => self.root.span(),
+                Some((&row, &end)) => {
+                    let line = self.source.line_range(row);
+                    Span::new(line.start, line.end.max(end as usize))
+                }
+                None => comment.span(),
+            };
+            (comment, scope)
+        })
+    }
+}
