@@ -60,8 +60,8 @@ fn a_part_counts_for_each_state_that_is_made_from_it() {
 #[test]
 fn a_rule_that_loses_its_turn_has_not_fired() {
     let model = "world { var cakes = 1; start { repeat 40 { spawn Early; spawn Late } } }
-        machine Early { after 1 tick if cakes > 0 { cakes -= 1 } }
-        machine Late { after 2 ticks if cakes > 0 { cakes -= 1 } }
+        machine Early { after 1 tick if world.cakes > 0 { world.cakes -= 1 } }
+        machine Late { after 2 ticks if world.cakes > 0 { world.cakes -= 1 } }
         test \"it\" { run 5 ticks }";
     assert_eq!(missed(model), ["3 in Late"]);
 }
