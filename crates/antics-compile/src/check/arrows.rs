@@ -1,5 +1,7 @@
 //! Arrows: their targets, and what each leaves and enters.
 
+use std::collections::BTreeSet;
+
 use antics_syntax::{Kind, Node};
 
 use super::calls::listed;
@@ -103,9 +105,8 @@ impl Checker<'_> {
             .iter()
             .map(|state| &state.initial)
             .chain(chart.fallbacks.iter().map(|it| &it.targets));
-        for target in
-            targets.iter().chain(lines.flatten().filter(|_| !asked.is_empty())).filter(|_| place.is_some())
-        {
+        let may_resume = !asked.is_empty() && place.is_some();
+        for target in may_resume.then(|| targets.iter().chain(lines.flatten())).into_iter().flatten() {
             let Target::Resume { state: resumed, shallow, otherwise } = *target else { continue };
             if !asked.contains(&resumed) || !chart.states.iter().any(|state| state.has_arguments) {
                 continue;
@@ -223,8 +224,9 @@ impl Machine {
             .iter()
             .flat_map(|rule| if let Arrow::Go(ways) = &rule.arrow { &ways[..] } else { &[] });
         let pushes: Vec<&Way> = ways.filter(|way| way.manner == Manner::Push).collect();
+        let domains: BTreeSet<StateId> = pushes.iter().map(|way| way.domain).collect();
         for (id, body) in chart.state_ids().zip(&mut self.bodies) {
-            body.may_be_kept = pushes.iter().any(|way| chart.leaves(way.domain, id));
+            body.may_be_kept = chart.outward(id).skip(1).any(|outer| domains.contains(&outer));
         }
         // Leaving a pushed state may drop what was kept, and with it a slot.
         if self.bodies.iter().any(|body| body.may_be_kept && !body.holds.is_empty()) {
@@ -239,8 +241,9 @@ impl Machine {
                 let entered = || way.entries.iter().filter_map(|entry| entry.state());
                 way.enter_is_shared = entered().any(|state| chart.state(state).enter_is_shared);
                 way.takes_slots = entered().any(|state| !self.bodies[state.index()].holds.is_empty());
-                way.shared_exits =
-                    shared_exits.iter().copied().filter(|&state| chart.leaves(way.domain, state)).collect();
+                let first = shared_exits.partition_point(|&state| state <= way.domain);
+                let past = shared_exits.partition_point(|&state| state < chart.state(way.domain).end);
+                way.shared_exits = shared_exits[first..past].into();
             }
         }
     }

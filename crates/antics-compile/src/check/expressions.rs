@@ -244,10 +244,10 @@ impl Checker<'_> {
             all.next().filter(|_| self.code.setting == Setting::Test && all.next().is_none())
         };
         let found = own.or_else(|| root?.get(&*name.name()).copied()).or_else(of_a_state);
-        let states = self.scopes.iter().filter_map(|(home, scope)| {
+        let mut states = self.scopes.iter().filter_map(|(home, scope)| {
             home.filter(|home| home.0 == machine && scope.variables.contains_key(&*name.name()))
         });
-        if let Some((_, state)) = states.into_iter().next().filter(|_| found.is_none()) {
+        if let Some((_, state)) = found.is_none().then(|| states.next()).flatten() {
             let message =
                 format!("`{}` belongs to the state `{}`", name.name(), self.chart(machine).state(state).name);
             let hint = match self.code.setting {

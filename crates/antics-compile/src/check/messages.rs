@@ -102,9 +102,9 @@ impl<'a> Checker<'a> {
 
     /// `sender` is of one kind where only that kind sends the events. `None` stands for all events.
     pub(super) fn sender_type(&self, events: Option<&[EventId]>) -> Type {
-        let chosen =
-            self.senders.iter().filter(|(event, _)| events.is_none_or(|events| events.contains(event)));
-        let mut kinds = chosen.flat_map(|(_, kinds)| kinds);
+        let named = events.into_iter().flatten().filter_map(|event| self.senders.get(event));
+        let all = events.is_none().then(|| self.senders.values()).into_iter().flatten();
+        let mut kinds = named.chain(all).flatten();
         let only =
             kinds.next().filter(|first| **first != MachineId::WORLD && kinds.all(|kind| kind == *first));
         Type::optional(only.map_or(Type::Anyone, |&kind| Type::Agent(kind)))

@@ -186,11 +186,19 @@ impl Lowerer<'_> {
 
     /// The variable that an int column belongs to.
     pub(super) fn variable_of(&mut self, column: Column) -> usize {
-        self.chart()
-            .variables
-            .iter()
-            .rposition(|variable| variable.columns.first() == Some(&column))
-            .unwrap_or_default()
+        // Int columns are given out in the order of the variables, some of which have none.
+        let variables = &self.chart().variables;
+        let first_int =
+            |variable: &Variable| variable.columns.iter().copied().find(|it| it.class == Class::Int);
+        let (mut low, mut high) = (0, variables.len());
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            match variables[middle..high].iter().find_map(first_int) {
+                Some(next) if next <= column => low = middle,
+                _ => high = middle,
+            }
+        }
+        low
     }
 
     pub(super) fn chart(&mut self) -> &mut Machine {

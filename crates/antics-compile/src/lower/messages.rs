@@ -13,9 +13,10 @@ impl Lowerer<'_> {
         let inbox = &mut self.chart().inbox;
         inbox.takes_any |= any;
         events.iter().for_each(|&event| _ = inbox.events.entry(event).or_default());
-        if signals != 0 && self.chart().signals.iter().all(|(other, _)| *other != state) {
+        if signals != 0 && !self.signals.contains_key(&(self.running, state)) {
             let column = self.add_int("done or fail", state, Role::Hidden);
             self.chart().signals.push((state, column));
+            self.signals.insert((self.running, state), column);
         }
     }
 

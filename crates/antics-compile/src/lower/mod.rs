@@ -78,6 +78,7 @@ pub fn lower(
         },
         homes: vec![Home::Nowhere; model.definitions.len()],
         clocks: BTreeMap::new(),
+        signals: BTreeMap::new(),
         staged: BTreeMap::new(),
         stored: BTreeMap::new(),
         scripts: BTreeMap::new(),
@@ -174,6 +175,8 @@ struct Lowerer<'a> {
     /// For each definition.
     homes: Vec<Home>,
     clocks: BTreeMap<(MachineId, StateId, Clock), Column>,
+    /// The column of each state that has a rule for `done` or `fail`.
+    signals: BTreeMap<(MachineId, StateId), Column>,
     /// For each argument of a state: the variable in which its value waits for the entry.
     staged: BTreeMap<DefinitionId, usize>,
     /// The variables of the locals that last from tick to tick.

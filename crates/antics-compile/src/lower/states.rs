@@ -160,8 +160,8 @@ impl Lowerer<'_> {
         }
     }
 
-    fn signal_column(&mut self, state: StateId) -> Option<Column> {
-        self.chart().signals.iter().find(|(owner, _)| *owner == state).map(|(_, column)| *column)
+    fn signal_column(&self, state: StateId) -> Option<Column> {
+        self.signals.get(&(self.running, state)).copied()
     }
 
     /// Makes `done` or `fail` due, if the state has a rule for either.
@@ -225,8 +225,10 @@ impl Lowerer<'_> {
             self.watch(machine, self.program.machine(machine).variables[slots].columns[0]);
         }
         // The state is yet to be entered, so its arguments are read from where they wait.
-        let homes = self.homes.clone();
-        for argument in &self.typed().bodies[state.index()].arguments {
+        let arguments = &self.typed().bodies[state.index()].arguments;
+        let homes: Vec<Home> =
+            arguments.iter().map(|argument| self.homes[argument.index()].clone()).collect();
+        for argument in arguments {
             self.homes[argument.index()] = Home::Variable(self.running, self.staged[argument]);
         }
         let find = self.routine(|l| {
@@ -240,7 +242,7 @@ impl Lowerer<'_> {
             };
             l.put(wanted, number);
         });
-        self.homes = homes;
+        arguments.iter().zip(homes).for_each(|(argument, home)| self.homes[argument.index()] = home);
         Some(Hold { span: hold.span, machine, slots, find: find?, wanted, taken, variable })
     }
 }

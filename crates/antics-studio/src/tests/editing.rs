@@ -2,7 +2,7 @@ use eframe::egui::{ImeEvent, ViewportEvent, ViewportId};
 
 use super::*;
 
-const LAMP: &str = "machine Lamp {\n  state Off { after 50 ticks -> On }\n  state On\n}\n";
+const LAMP: &str = "machine Lamp {\n  state Off { after 50 ticks -> On }\n  final state On\n}\n";
 
 fn ask_to_close(window: &mut Window) {
     window
@@ -32,8 +32,10 @@ fn typing_reloads_the_run_and_an_error_leaves_it_going() {
 
 #[test]
 fn a_half_typed_name_loses_nothing() {
-    let mut window =
-        Window::file("m.antics", "machine M { var n = 0; state A { after 1 tick -> B }; state B }");
+    let mut window = Window::file(
+        "m.antics",
+        "machine M { var n = 0; state A { after 1 tick -> B }; state B } # allow(unused, dead_end)",
+    );
     window.step(2);
     window.edit("-> B }; state B", "-> C }; state C");
     assert_eq!(window.states(), "A");

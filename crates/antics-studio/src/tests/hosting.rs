@@ -21,7 +21,7 @@ fn a_guard_is_tried_without_its_game() {
 
 #[test]
 fn a_variable_is_edited_and_a_wrong_value_is_refused() {
-    let model = "machine M { var hp = 30; var at = cell(0, 0); state A { when hp <= 0 -> B }; state B }";
+    let model = "machine M { var hp = 30; var at = cell(0, 0); state A { when hp <= 0 -> B }; state B } # allow(unused, dead_end)";
     let mut window = Window::file("m.antics", model);
     window.click("Why");
     window.step(1);

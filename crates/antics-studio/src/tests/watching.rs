@@ -172,7 +172,8 @@ fn an_export_never_replaces_a_file_of_the_model() {
 #[test]
 fn the_bands_scroll_to_the_active_state() {
     let states: String = (0..60).map(|index| format!("state S{index} {{ after 1 tick -> S59 }}\n")).collect();
-    let mut window = Window::file("m.antics", format!("machine M {{\n{states}}}"));
+    let mut window =
+        Window::file("m.antics", format!("machine M {{ # allow(unreachable, dead_end)\n{states}}}"));
     window.step(1);
     assert!(window.find("Band S59").rect().bottom() < window.find("Plots").rect().top());
 }
