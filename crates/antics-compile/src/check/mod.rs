@@ -14,7 +14,7 @@ mod effects;
 mod expressions;
 mod grid;
 mod handlers;
-mod lints;
+pub mod lints;
 mod looks;
 mod maps;
 mod mentions;
@@ -70,7 +70,6 @@ pub fn check(
         signatures: Vec::new(),
         parts: Vec::new(),
         instances: BTreeSet::new(),
-        used_parts: BTreeSet::new(),
         expanding: Vec::new(),
         expanded: 0,
         diagnostics,
@@ -102,9 +101,6 @@ pub fn check(
     checker.reports(&top);
     checker.tests(roots[0]);
     checker.proofs(roots[0]);
-    if checker.diagnostics.iter().all(|found| found.severity != Severity::Error) {
-        checker.lint();
-    }
     checker.note_definitions();
     checker.model
 }
@@ -126,7 +122,6 @@ struct Checker<'a> {
     /// The declarations of events, commands and tasks, in written order.
     signatures: Vec<Node<'a>>,
     parts: Vec<Node<'a>>,
-    used_parts: BTreeSet<usize>,
     /// The states that are made from parts; the parts that are being written out; and the bytes of all so far.
     instances: BTreeSet<Home>,
     expanding: Vec<usize>,
