@@ -79,8 +79,7 @@ impl Watch {
     /// One that minds no agent, and notes which rules fire.
     pub fn of_rules() -> Watch {
         let nobody = AgentId { machine: MachineId::WORLD, number: u32::MAX };
-        let (cuts_in, ahead, thoughts) = Default::default();
-        Watch { agent: nobody, cuts_in, ahead, thoughts, fired: Some(Mutex::default()) }
+        Watch { fired: Some(Mutex::default()), ..Watch::of(nobody) }
     }
 
     #[cold]
