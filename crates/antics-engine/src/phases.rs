@@ -323,7 +323,7 @@ fn take_notes(
     program: &Program,
     common: &mut Common,
     (machine, chunk): (MachineId, &mut Chunk),
-    notes: &mut Vec<(usize, Note)>,
+    notes: &mut [(usize, Note)],
     order: &mut Vec<(usize, usize)>,
     reports: &mut Vec<Report>,
 ) {
