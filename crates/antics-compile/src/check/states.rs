@@ -39,16 +39,16 @@ impl Checker<'_> {
             names.iter().rev().try_fold(Some(id), climb).map(|above| (id, above))
         };
         let namesakes = by_name.get(&*last.name()).map_or(&[][..], Vec::as_slice);
-        let mut matches: Vec<_> = namesakes.iter().filter_map(matching).collect();
         let here = self.code.home.filter(|home| home.0 == machine).map_or(StateId::ROOT, |home| home.1);
         // Within a state that is made from a part, its own states come first.
-        let has_own = |state: &StateId| {
-            self.instances.contains(&(machine, *state))
-                && matches.iter().any(|(id, _)| chart.contains(*state, *id))
+        let matches_in = |state: StateId| {
+            let [first, past] =
+                [state, chart.state(state).end].map(|at| namesakes.partition_point(|&id| id < at));
+            namesakes[first..past].iter().filter_map(matching).collect::<Vec<_>>()
         };
-        if let Some(own) = chart.outward(here).find(has_own) {
-            matches.retain(|(id, _)| chart.contains(own, *id));
-        }
+        let instances = chart.outward(here).filter(|&state| self.instances.contains(&(machine, state)));
+        let own = instances.map(matches_in).find(|matches| !matches.is_empty());
+        let matches = own.unwrap_or_else(|| matches_in(StateId::ROOT));
         // A whole path names its state, unless the code stands where it could well mean a nearer one.
         let is_whole = |above: Option<StateId>| above.is_none_or(|above| above == StateId::ROOT);
         let is_nearer =
