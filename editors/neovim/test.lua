@@ -35,7 +35,7 @@ end
 local function ask(method, more)
   local client = vim.lsp.get_clients({ bufnr = 0 })[1]
   local params = vim.tbl_extend("force", vim.lsp.util.make_position_params(0, client.offset_encoding), more or {})
-  local reply = assert(client:request_sync("textDocument/" .. method, params, 30000, 0))
+  local reply = assert(client:request_sync("textDocument/" .. method, params, 30000, vim.api.nvim_get_current_buf()))
   return reply.result, reply.err
 end
 
