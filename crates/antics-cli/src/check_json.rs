@@ -48,8 +48,11 @@ fn place(source: &Source, span: Span) -> Place<'_> {
 }
 
 fn print(source: &Source, found: &Diagnostic) -> Result<(), Failure> {
-    let related =
-        found.related.iter().map(|(span, note)| Related { place: place(source, *span), message: note });
+    let related = found
+        .related
+        .as_deref()
+        .into_iter()
+        .map(|(span, note)| Related { place: place(source, *span), message: note });
     let message = Message {
         place: place(source, found.span),
         severity: if found.severity == Severity::Error { "error" } else { "warning" },

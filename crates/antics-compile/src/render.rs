@@ -36,7 +36,7 @@ impl Source {
         let group = if self.is_shown(diagnostic.span) {
             let related = diagnostic
                 .related
-                .as_ref()
+                .as_deref()
                 .filter(|(span, _)| self.is_shown(*span) && self.file(*span) == file);
             let other_line = related.map_or(line, |(span, _)| self.row(*span));
             let (first, last) = (line.min(other_line), line.max(other_line));
@@ -62,8 +62,12 @@ impl Source {
                 )
                 .element(Level::HELP.message(&hint))
         };
-        let elsewhere =
-            diagnostic.related.iter().filter(|(span, _)| self.file(*span) != file).map(|(span, note)| {
+        let elsewhere = diagnostic
+            .related
+            .as_deref()
+            .into_iter()
+            .filter(|(span, _)| self.file(*span) != file)
+            .map(|(span, note)| {
                 Level::NOTE.message(tame(&format!("{note}: {}:{}", self.name_at(*span), self.line(*span))))
             });
         let group = group.elements(elsewhere);

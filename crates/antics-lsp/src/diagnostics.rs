@@ -66,7 +66,7 @@ fn check(workspace: &Workspace, model: &str) -> Vec<Message> {
     let message = |found: Diagnostic| {
         let (file, span) = locate(&starts, found.span);
         let is_error = found.severity == Severity::Error;
-        let related = found.related.and_then(|(span, message)| {
+        let related = found.related.map(|related| *related).and_then(|(span, message)| {
             let (file, span) = locate(&starts, span);
             Some(vec![DiagnosticRelatedInformation {
                 location: workspace.location(&texts[file], span)?,

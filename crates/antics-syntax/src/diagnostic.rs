@@ -39,7 +39,7 @@ pub struct Diagnostic {
     /// The way out, shown beside the place.
     pub hint: String,
     /// A second place that explains the first.
-    pub related: Option<(Span, String)>,
+    pub related: Option<Box<(Span, String)>>,
 }
 
 impl Diagnostic {
@@ -64,7 +64,7 @@ impl Diagnostic {
     }
 
     pub fn related(self, span: Span, note: impl Into<String>) -> Diagnostic {
-        Diagnostic { related: Some((span, note.into())), ..self }
+        Diagnostic { related: Some(Box::new((span, note.into()))), ..self }
     }
 }
 

@@ -251,7 +251,7 @@ impl Checker<'_> {
         let hint = format!("write `{name}({})`", names.join(", "));
         // A built-in function is declared nowhere.
         let related = (declared != Span::default()).then(|| (declared, "it is declared here".into()));
-        self.report(Diagnostic { related, ..Diagnostic::error(at, message, hint) });
+        self.report(Diagnostic { related: related.map(Box::new), ..Diagnostic::error(at, message, hint) });
         None
     }
 
