@@ -28,6 +28,7 @@ pub struct Prove {
 #[derive(Default)]
 struct Tally {
     proved: u64,
+    assumed: u64,
     refuted: u64,
     unknown: u64,
 }
@@ -73,6 +74,8 @@ fn prove_all(Model { program, bundle, .. }: &Model, flags: &Prove, tally: &mut T
             Verdict::Refuted { .. } => &mut tally.refuted,
             Verdict::Unknown { .. } => &mut tally.unknown,
         } += 1;
+        tally.assumed +=
+            u64::from(matches!(&verdict, Verdict::Proved { assuming, .. } if !assuming.is_empty()));
         let (answer, details) = describe(&program.source, &verdict);
         console::print(&printable(&format!("{}: {}: {answer}{details}", program.source.name(), proof.name)))?;
     }
@@ -92,13 +95,19 @@ pub fn prove(flags: &Prove) -> Result<(), Failure> {
             }
         }
     }
-    let Tally { proved, refuted, unknown } = tally;
+    let Tally { proved, assumed, refuted, unknown } = tally;
     match &flags.only {
         _ if is_broken || proved + refuted + unknown > 0 => {}
         Some(only) => return Err(Failure::Usage(format!("no claim has `{only}` in its name"))),
         None => console::say(
             "note: there are no claims; write one with `prove \"what it means\": never Guard.A and Guard.B`",
         ),
+    }
+    if assumed > 0 {
+        console::print(&format!(
+            "The assumptions of {} are not checked, alone or together.",
+            counted(assumed, "proof")
+        ))?;
     }
     console::print(&format!("{proved} proved, {refuted} refuted, {unknown} unknown"))?;
     if is_broken || refuted + unknown > 0 { Err(Failure::Model) } else { Ok(()) }

@@ -79,6 +79,7 @@ fn check(workspace: &Workspace, model: &str) -> Vec<Message> {
             severity: Some(if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
             source: Some(if file == 0 { "antics".into() } else { format!("antics, as part of {user}") }),
             message: format!("{}\n{}", found.message, found.hint).trim_end().into(),
+            code: found.name.map(|name| lsp_types::NumberOrString::String(name.into())),
             related_information: related,
             ..Default::default()
         };

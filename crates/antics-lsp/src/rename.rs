@@ -27,6 +27,15 @@ impl Subject {
             let cause = if survey.knows(name) { "is built in" } else { "leads to no declaration" };
             return Err(format!("`{old}` {cause}"));
         }
+        for path in workspace.joined_to(&cursor.path) {
+            if workspace.text(path).is_some_and(|text| text.source().flaw().is_some()) {
+                return Err(format!(
+                    "`{path}` cannot be read as text, and may have this name in it; mend it first"
+                ));
+            } else if let Some(twin) = workspace.twin_of(path) {
+                return Err(format!("`{path}` and `{twin}` are one file; name it one way first"));
+            }
+        }
         for (file, text) in survey.files.iter().map(|file| &file.text).enumerate() {
             if let Some(place) = unread(&survey, file, parse(text.as_str()).root(), &old) {
                 return Err(format!(

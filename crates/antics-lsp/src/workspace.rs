@@ -158,6 +158,14 @@ impl Workspace {
         all.filter(|user| self.uses_of(user).any(|used| used == path)).collect()
     }
 
+    /// Another path by which the file is known, as through a link.
+    pub fn twin_of(&self, path: &str) -> Option<&str> {
+        let real = std::fs::canonicalize(path).ok()?;
+        let known = self.open.keys().chain(self.stored.keys()).map(String::as_str);
+        let mut all = known.flat_map(|known| self.uses_of(known).chain([known]));
+        all.find(|other| *other != path && std::fs::canonicalize(other).is_ok_and(|other| other == real))
+    }
+
     /// The whole models that a file is part of: those that no other takes in. It may be one itself.
     pub fn models_with<'a>(&'a self, path: &'a str) -> Vec<&'a str> {
         let users = |path| reach(path, |path| self.users_of(path));

@@ -177,13 +177,9 @@ impl Search<'_> {
         while let Some((node, snapshot)) = self.queue.pop_front() {
             self.begin(&snapshot)?;
             let program = self.graph.sketch.program.clone();
-            let answers = host::tasks(&self.sim, AGENT).into_iter().map(|(call, earlier)| {
-                let values =
-                    program.calls[call.index()].result.iter().flat_map(|ty| host::values(&program, ty));
-                let answers =
-                    values.map(Some).chain([None]).map(|value| Some(Act::Answer(call, earlier, value)));
-                [None].into_iter().chain(answers).collect()
-            });
+            let answers = host::tasks(&self.sim, AGENT)
+                .into_iter()
+                .map(|task| [None].into_iter().chain(host::answers(&program, task).map(Some)).collect());
             for answers in host::product(answers, self.left as usize + 1) {
                 self.expand(node, &snapshot, answers.into_iter().flatten().collect())?;
             }

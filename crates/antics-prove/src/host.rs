@@ -67,6 +67,12 @@ pub fn tasks(sim: &Sim, agent: AgentId) -> Vec<(CallId, usize)> {
     found
 }
 
+/// Each way to answer one of those.
+pub fn answers(program: &Program, (call, earlier): (CallId, usize)) -> impl Iterator<Item = Act> {
+    let values = program.calls[call.index()].result.iter().flat_map(|ty| values(program, ty));
+    values.map(Some).chain([None]).map(move |value| Act::Answer(call, earlier, value))
+}
+
 /// One of each list, in every way, as far as `most`.
 pub fn product<T: Clone>(lists: impl Iterator<Item = Vec<T>>, most: usize) -> Vec<Vec<T>> {
     lists.fold(vec![Vec::new()], |all, list| {

@@ -88,13 +88,21 @@ impl<'a> Prover<'a> {
             Finding::Holds { leans, .. } => !leans.iter().any(|pick| is_time(pick.site)),
             _ => !(0..loose.sketch.sites.len()).any(is_time),
         };
+        let mut is_cut_short = false;
         if !is_settled && let Some(exact) = self.graph(proof.machine, Timing::Exact) {
             match judge::judge(&exact, &proof.claim) {
-                Finding::Unfinished => {}
+                Finding::Unfinished => is_cut_short = true,
                 finding => return self.verdict(proof, &exact, finding),
             }
         }
-        self.verdict(proof, &loose, finding)
+        let mut verdict = self.verdict(proof, &loose, finding);
+        if let Verdict::Unknown { why, .. } = &mut verdict
+            && is_cut_short
+            && loose.is_whole
+        {
+            why.insert_str(0, "its timers cannot be counted within the budget; without that, ");
+        }
+        verdict
     }
 
     fn verdict(&self, proof: &Proof, graph: &Graph, finding: Finding) -> Verdict {

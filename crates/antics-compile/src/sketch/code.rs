@@ -49,7 +49,9 @@ impl Sketcher<'_> {
             ExprKind::Float(value) => ExprKind::Float(*value),
             ExprKind::Convert(from) => ExprKind::Convert(copy(from)?),
             ExprKind::Arithmetic(op, a, b) => ExprKind::Arithmetic(*op, copy(a)?, copy(b)?),
-            ExprKind::Variable(_, id) if self.definition(*id).sort == Sort::Constant => {
+            ExprKind::Variable(Owner::This | Owner::World, id)
+                if matches!(self.definition(*id).sort, Sort::Constant | Sort::Let) =>
+            {
                 return copy(self.definition(*id).value.as_ref()?).map(|value| *value);
             }
             _ => return None,

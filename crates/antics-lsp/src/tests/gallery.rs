@@ -40,7 +40,7 @@ fn names<'a>(node: Node<'a>, is_built_in: &dyn Fn(Node) -> bool) -> Vec<Node<'a>
     let unlabelled = |it: Node<'a>| if it.kind() == Kind::Named { it.nth(1) } else { it };
     let children: Vec<Node> = match node.kind() {
         Kind::Name => return vec![node],
-        Kind::From | Kind::Prove => Vec::new(),
+        Kind::From => Vec::new(),
         Kind::Duration => vec![node.nth(0)],
         Kind::Look => node.nodes().skip(1).collect(),
         Kind::Call if is_built_in(node.nth(0)) => node.nth(1).nodes().map(unlabelled).collect(),
@@ -88,12 +88,7 @@ fn declarations_all_through_the_gallery_can_be_renamed() {
         // The art and maps of the gallery are not here, so some of these have errors.
         editor.change(MAIN, &text);
         let tree = parse(&text);
-        let is_in_a_proof = |name| tree.root().all(Kind::Prove).any(|proof| proof.text().contains(name));
-        for name in declarations(tree.root())
-            .into_keys()
-            .step_by(4)
-            .filter(|name| !is_in_a_proof(&text[name.range()]))
-        {
+        for name in declarations(tree.root()).into_keys().step_by(4) {
             editor.cursor = (MAIN.into(), position(&text, name.start as usize));
             let new = editor.rename("改名").unwrap_or_else(|cause| panic!("{path}: {cause}"));
             assert_eq!(new[MAIN].replace("改名", &text[name.range()]), text);

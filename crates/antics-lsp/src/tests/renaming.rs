@@ -88,3 +88,15 @@ fn preparing_gives_the_name_or_a_refusal() {
     assert_eq!(editor.place(MAIN, &range), "main.antics:2 速さ");
     assert!(Editor::with("world { var a = ¦abs(1) }").try_here("prepareRename", "").is_err());
 }
+
+#[test]
+fn a_user_that_cannot_be_decoded_stops_a_rename() {
+    let mut editor = Editor::new();
+    std::fs::write(
+        editor.folder.path().join("old.antics"),
+        b"use \"main.antics\"\n# \x8b\x61\nworld { var a = speed }",
+    )
+    .unwrap();
+    editor.open(super::MAIN, "let ¦speed = 2");
+    assert!(editor.rename("pace").unwrap_err().contains("old.antics` cannot be read as text"));
+}

@@ -61,6 +61,24 @@ fn a_planted_dead_end_is_found() {
 }
 
 #[test]
+fn a_refutation_that_takes_numbers_and_time_is_found() {
+    let model = "event shot
+        machine M {
+          input speed = 0.0
+          var ammo = 9
+          on shot { ammo -= 1 }
+          state Run { when ammo == 0 and speed > 4.0 -> Reload }
+          state Reload { after 2s -> Ready }
+          state Ready
+        }
+        prove \"\": never M.Ready";
+    let Verdict::Refuted { test, ticks, .. } = &verdicts(model, 100_000)[0] else {
+        panic!("it was not refuted")
+    };
+    assert!(*ticks <= 130 && test.matches("send shot").count() == 9, "{test}");
+}
+
+#[test]
 fn a_search_past_its_budget_says_unknown() {
     let model =
         "machine M { state A { after 9s -> B }; state B { after 1s -> C; after 2s -> D }; state C; state D }

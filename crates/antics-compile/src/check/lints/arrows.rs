@@ -90,10 +90,10 @@ impl Machine {
         };
         let round = chart.outward(rule.state).skip(1).filter_map(|state| keepers.get(&state));
         let within = keepers.range(rule.state..chart.state(rule.state).end).map(|(_, rules)| rules);
-        let firsts = round.chain(within).filter_map(|rules| {
+        let firsts = round.chain(within).take(MOST_COMPARED).filter_map(|rules| {
             rules.iter().take(MOST_COMPARED).find_map(|keeper| Some((keeper, left(keeper)?)))
         });
-        let (keeper, kept) = firsts.take(MOST_COMPARED).min_by_key(|(keeper, _)| keeper.span)?;
+        let (keeper, kept) = firsts.min_by_key(|(keeper, _)| keeper.span)?;
         let message =
             format!("this event is lost while an earlier `when` keeps `{}`", chart.state(kept).name);
         let warning = Lint::LostEvent.at(rule.span,

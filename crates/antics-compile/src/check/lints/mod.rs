@@ -38,11 +38,16 @@ pub fn lint(program: &Program, roots: &[Node], diagnostics: &mut Vec<Diagnostic>
     let (mut found, mut copies) = (Vec::new(), BTreeMap::new());
     for (index, machine) in model.machines.iter().enumerate() {
         let facts: Vec<Facts> = machine.rules.iter().map(|rule| Facts::of(rule, text)).collect();
-        arrows::lint(machine, diagnostics);
+        let mut of_arrows = Vec::new();
+        arrows::lint(machine, &mut of_arrows);
+        found.extend(
+            of_arrows.extract_if(.., |warning| warning.name.is_some_and(|name| name.starts_with("idle_"))),
+        );
+        diagnostics.append(&mut of_arrows);
         let reached = reach::lint(machine, &mut found);
         dead_ends::lint(machine, &reached, &model.noted.ends(MachineId::new(index)), &mut found);
         let hidden = hidden::lint(machine, &program.machines[index], &facts, &mut found);
-        swaps::lint(model, machine, (&facts, &hidden), &mentions, &mut found);
+        swaps::lint((model, text), machine, (&facts, &hidden), &mentions, &mut found);
         let states = machine.chart.states.iter().map(|state| state.span);
         count(&mut copies, states.chain(machine.rules.iter().map(|rule| rule.span)));
     }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use super::facts::{Fact, Facts, Subject};
 use super::{Lint, MOST_COMPARED, Mentions};
 use crate::program::{StateId, Target};
-use crate::typed::{Machine, Model, Rule, Sort, Trigger};
+use crate::typed::{ExprKind, Machine, Model, Rule, Sort, Trigger};
 use crate::{Diagnostic, Span};
 
 struct Pair<'a> {
+    text: &'a str,
     model: &'a Model,
     machine: &'a Machine,
     mentions: &'a Mentions<'a>,
@@ -16,7 +17,7 @@ struct Pair<'a> {
 }
 
 pub(super) fn lint(
-    model: &Model,
+    (model, text): (&Model, &str),
     machine: &Machine,
     (facts, hidden): (&[Facts], &[bool]),
     mentions: &Mentions,
@@ -29,7 +30,7 @@ pub(super) fn lint(
         let is_now = matches!(rule.trigger, Trigger::Now);
         let backs = arrows.get(&(target, rule.state, is_now)).into_iter().flatten().take(MOST_COMPARED);
         let swaps = |&&back: &&usize| {
-            let pair = Pair { model, machine, mentions, rules: [&machine.rules[back], rule] };
+            let pair = Pair { text, model, machine, mentions, rules: [&machine.rules[back], rule] };
             pair.hold_together([&facts[back], &facts[index]])
         };
         if let Some(&back) = backs.into_iter().find(swaps) {
@@ -69,7 +70,21 @@ impl Pair<'_> {
             && one.0.len().max(other.0.len()) <= MOST_COMPARED
             && (covers(one, other) || covers(other, one))
             && agree()
+            && !self.may_be_stopped()
             && one.0.iter().chain(&other.0).all(|fact| self.is_steady(fact.subject))
+    }
+
+    /// A `committed` block would hold the swap back, and an event could change anything.
+    fn may_be_stopped(&self) -> bool {
+        let has_script = |state: StateId| {
+            self.machine.bodies[state.index()].tick.iter().any(|block| matches!(block.kind, ExprKind::Do(_)))
+        };
+        self.states().any(has_script)
+            || self.code().any(|code| {
+                self.text[code.range()]
+                    .split(|c: char| !c.is_alphanumeric())
+                    .any(|word| matches!(word, "raise" | "send"))
+            })
     }
 
     /// The states that are entered and left as the two swap.

@@ -1,5 +1,7 @@
 //! Looks for a run of the model itself that breaks a claim, as one of its sketch does.
 
+mod wander;
+
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
@@ -57,8 +59,9 @@ pub fn find(
     let delays = if draws { MOST_DELAY.min((budget / (path.len() as u64 + 100)) as u32) } else { 0 };
     let followed = (0..=delays).find_map(delayed).or_else(|| hunt.follow(start.clone(), &path, budget));
     let limit = followed.as_ref().map_or(usize::MAX, |run| run.turns.len());
-    let searched = if limit >= path.len() { hunt.search(start, limit, budget) } else { None };
-    searched.into_iter().chain(followed).collect()
+    let searched = if limit >= path.len() { hunt.search(start.clone(), limit, budget) } else { None };
+    let found = Vec::from_iter(searched.into_iter().chain(followed));
+    if found.is_empty() { Vec::from_iter(hunt.wander(&start, path.len(), budget * 5)) } else { found }
 }
 
 impl Hunt<'_> {
@@ -219,13 +222,8 @@ impl Hunt<'_> {
         let mut queue = VecDeque::from([(None, 1, sim.snapshot())]);
         while let Some((parent, ticks, snapshot)) = queue.pop_front().filter(|(_, ticks, _)| *ticks < limit) {
             sim.restore(&snapshot).ok()?;
-            let answers = host::tasks(&sim, agent).into_iter().flat_map(|(call, earlier)| {
-                let values = self.program.calls[call.index()]
-                    .result
-                    .iter()
-                    .flat_map(|ty| host::values(self.program, ty));
-                values.map(Some).chain([None]).map(move |value| Act::Answer(call, earlier, value))
-            });
+            let answers =
+                host::tasks(&sim, agent).into_iter().flat_map(|task| host::answers(self.program, task));
             let others = Vec::from_iter(events.iter().cloned().chain(answers));
             let singles = inputs.iter().chain(&others).map(|act| vec![act.clone()]);
             let pairs =
