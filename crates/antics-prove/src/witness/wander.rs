@@ -55,18 +55,32 @@ impl Hunt<'_> {
                 break run;
             }
         };
-        // Whole ticks go first, in ever smaller stretches, and then single acts.
+        // Habits go first, then ever smaller stretches of ticks or of what is done in them, and then single acts.
         let mut budget = whole;
         let mut attempt = |run: &mut Run, turns: Vec<Vec<Act>>| {
             self.play(start, turns.len(), &mut budget, |tick, _| turns[tick].clone())
                 .map(|shorter| *run = shorter)
                 .is_some()
         };
+        for habit in &repertoire {
+            for kept in 0..2 {
+                let (mut turns, mut seen) = (run.turns.clone(), 0..);
+                turns.iter_mut().for_each(|acts| acts.retain(|act| act != habit || seen.next() < Some(kept)));
+                if turns != run.turns {
+                    attempt(&mut run, turns);
+                }
+            }
+        }
         for stretch in (0..=run.turns.len().ilog2()).rev().map(|power| 1 << power) {
             let mut first = 0;
             while first + stretch <= run.turns.len() {
                 let turns = [&run.turns[..first], &run.turns[first + stretch..]].concat();
-                first += if attempt(&mut run, turns) { 0 } else { stretch };
+                if !attempt(&mut run, turns) {
+                    let mut turns = run.turns.clone();
+                    turns[first..first + stretch].iter_mut().for_each(Vec::clear);
+                    _ = turns != run.turns && attempt(&mut run, turns);
+                    first += stretch;
+                }
             }
         }
         for tick in (0..run.turns.len()).rev() {

@@ -1,5 +1,6 @@
 //! Claims whose answers are known, and claims on generated machines.
 
+mod gallery;
 mod generated;
 
 use std::sync::Arc;
