@@ -3,7 +3,7 @@
 use antics::inner;
 use antics_compile::Program;
 use antics_compile::program::MachineId;
-use antics_diagram::{Colors, Diagram, Options};
+use antics_diagram::{Colors, Diagram, Options, worth_drawing};
 use antics_draw::{Camera, Looks, color};
 
 pub fn picture(sim: &antics::Sim) -> std::io::Result<Vec<u8>> {
@@ -19,15 +19,4 @@ pub fn diagram(program: &Program) -> String {
     let colors = Colors { paper: color::PAPER, ink: color::INK, faint_ink: color::FAINT_INK, states };
     let diagrams = machines.iter().map(|&id| Diagram::of(program, &program.source, id, Options::default()));
     antics_diagram::svg(&diagrams.collect::<Vec<_>>(), &colors)
-}
-
-/// The machines that have states; failing that, all but the world; failing that, the world.
-fn worth_drawing(program: &Program) -> Vec<MachineId> {
-    let all = (0..program.machines.len()).map(MachineId::new);
-    let with_states: Vec<_> = all.clone().filter(|&id| program.machine(id).states.len() > 1).collect();
-    if with_states.is_empty() {
-        all.skip(usize::from(program.machines.len() > 1)).collect()
-    } else {
-        with_states
-    }
 }

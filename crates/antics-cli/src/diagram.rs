@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use antics_compile::Program;
 use antics_compile::program::MachineId;
-use antics_diagram::{Colors, Diagram, Options};
+use antics_diagram::{Colors, Diagram, Options, worth_drawing};
 use antics_draw::{Looks, color};
 use clap::ValueEnum;
 
@@ -66,17 +66,6 @@ pub fn diagram(Draw { model, output, machine, format }: &Draw) -> Result<(), Fai
         Format::Mmd => antics_diagram::mermaid(program, &machines),
     };
     Output::create(output)?.finish_with(text.as_bytes())
-}
-
-/// The machines that have states; failing that, all but the world; failing that, the world.
-fn worth_drawing(program: &Program) -> Vec<MachineId> {
-    let all = (0..program.machines.len()).map(MachineId::new);
-    let with_states: Vec<_> = all.clone().filter(|&id| program.machine(id).states.len() > 1).collect();
-    if with_states.is_empty() {
-        all.skip(usize::from(program.machines.len() > 1)).collect()
-    } else {
-        with_states
-    }
 }
 
 fn named(program: &Program, name: &str) -> Result<MachineId, Failure> {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use antics_compile::Source;
-use antics_engine::Bundle;
 use antics_front::Built;
 use antics_prove::{BUDGET, Prover, Reason, Verdict};
 use clap::Args;
@@ -58,10 +57,7 @@ fn describe(source: &Source, verdict: &Verdict) -> (String, String) {
 }
 
 fn prove_all(Model { program, bundle, .. }: &Model, flags: &Prove, tally: &mut Tally) -> Result<(), Failure> {
-    let extend = |test: &str| {
-        let text = format!("{}\n{test}", Source::decode(&bundle.name, &bundle.text).text());
-        Built::from_bundle(&Bundle { text: text.into(), ..bundle.clone() }).program
-    };
+    let extend = |test: &str| Built::extended(bundle, test).program;
     let mut prover = Prover::new(program, &extend, flags.budget);
     let chosen = program
         .proofs

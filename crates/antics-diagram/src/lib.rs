@@ -25,6 +25,17 @@ use crate::chart::Chart;
 pub const MOST_STATES: usize = 2000;
 pub const MOST_ARROWS: usize = 4000;
 
+/// The machines that have states; failing that, all but the world; failing that, the world.
+pub fn worth_drawing(program: &Program) -> Vec<MachineId> {
+    let all = (0..program.machines.len()).map(MachineId::new);
+    let with_states: Vec<_> = all.clone().filter(|&id| program.machine(id).states.len() > 1).collect();
+    if with_states.is_empty() {
+        all.skip(usize::from(program.machines.len() > 1)).collect()
+    } else {
+        with_states
+    }
+}
+
 impl Diagram {
     /// `source` is the text that `program` was compiled from.
     pub fn of(program: &Program, source: &Source, machine: MachineId, options: Options) -> Diagram {

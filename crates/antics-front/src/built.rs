@@ -81,6 +81,12 @@ impl Built {
         Built::new(&bundle.name, &bundle.text, &read)
     }
 
+    /// The bundle's model, with some lines added at its end.
+    pub fn extended(bundle: &Bundle, lines: &str) -> Built {
+        let text = format!("{}\n{lines}", Source::decode(&bundle.name, &bundle.text).text());
+        Built::from_bundle(&Bundle { text: text.into(), ..bundle.clone() })
+    }
+
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }

@@ -42,7 +42,7 @@ impl Outline {
 }
 
 /// One tick, or a birth.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Turn {
     /// For a birth in the middle of a tick: the code that would bring it about.
     pub spawn: Option<Span>,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use antics_compile::{Program, Source, normalize};
+use antics_compile::{Program, normalize};
 use antics_engine::Bundle;
 use antics_front::Built;
 
@@ -20,10 +20,8 @@ pub fn add(program: &Program, bundle: &Bundle, condition: &str) -> Result<(Arc<P
     } else if antics_front::has_extension(bundle.name.as_ref(), "scxml") {
         return Err(wrong("a chart cannot have one; convert it with `antics import`"));
     }
-    let own = Source::decode(&bundle.name, &bundle.text);
     let compile = |condition: &str| {
-        let text = format!("{}\nalways \"{DESCRIPTION}\": not ({condition})\n", own.text());
-        let built = Built::from_bundle(&Bundle { text: text.into(), ..bundle.clone() });
+        let built = Built::extended(bundle, &format!("always \"{DESCRIPTION}\": not ({condition})\n"));
         let why = built.errors().map(|error| [&*error.message, &*error.hint].join("; ")).next();
         built.program.ok_or_else(|| wrong(why.unwrap_or_default().trim_end_matches("; ")))
     };
